@@ -1,0 +1,1 @@
+"""Datasets in, as chunks of rows; matrices and predictions out."""

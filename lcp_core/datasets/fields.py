@@ -1,0 +1,126 @@
+"""Which column of a dataset is which."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+
+from lcp_core.declarations import Layout
+from lcp_core.errors import LcpError, suggest
+from lcp_core.tables.headers import Body, find_body, headerless_body
+from lcp_core.tables.numbers import is_number
+from lcp_core.tables.table import Table, filled_width
+from lcp_core.text import slug
+
+#: Each field's usual headers. Its own name wins; two of the others together are ambiguous.
+HEADERS = {
+    "id": ("row_id", "instance_id"),
+    "token": ("word", "target", "target_word", "target_token", "term", "phrase", "words", "tokens"),
+    "sentence": ("context", "text", "sent", "sentences"),
+    "start": ("start_offset", "offset_start", "start_id", "start_index", "start_char", "begin"),
+    "end": ("end_offset", "offset_end", "end_id", "end_index", "end_char"),
+    "token_index": ("word_index",),
+    "corpus": ("subcorpus", "domain", "genre"),
+    "language": ("lang",),
+    "complexity": ("score", "probability", "probabilistic", "prob", "rating", "difficulty", "gold"),
+    "label": ("binary", "binary_label", "is_complex", "complex", "class"),
+}
+LABEL_FIELDS = ("complexity", "label")
+
+#: Formats that need no plugin, and what they are.
+GENERAL_FORMATS = {
+    "table": "Any table with a header, CompLex's included",
+    "words": "One word or phrase a line",
+}
+
+
+@dataclass
+class Fields:
+    body: Body
+    places: dict[str, int]
+    #: Label fields that several headers could be. That matters only when labels are read.
+    doubts: dict[str, LcpError] = field(default_factory=dict)
+
+
+def find_fields(
+    table: Table, layouts: Iterable[Layout], format: str | None, columns: Mapping[str, str]
+) -> Fields:
+    known = {layout.name: layout for layout in layouts}
+    if format is not None and format not in known and format not in GENERAL_FORMATS:
+        names = [*GENERAL_FORMATS, *known]
+        raise LcpError(f"no format named '{format}'. There are: {', '.join(names)}.")
+    for name in columns:
+        if name not in HEADERS:
+            raise LcpError(
+                f"'{name}' is not a field.{suggest(name, HEADERS)} They are: {', '.join(HEADERS)}."
+            )
+    given = columns.get("token", "")
+    token_headers = {slug(given)} if given else {"token", *HEADERS["token"]}
+    if format != "words" and not given.isdecimal():
+        body = find_body(table, lambda names: not token_headers.isdisjoint(names))
+        if body:
+            return _by_header(body, columns)
+    body = headerless_body(table)
+    if given:
+        return _by_header(body, columns)
+    if format in known:
+        return _by_position(body, known[format])
+    if format == "words" or (format is None and table.width == 1 and not _looks_like_prose(table)):
+        return Fields(body, {"token": 0})
+    sample = [cells[: filled_width(cells)] for _, cells in table.head[-20:] if len(cells) > 1]
+    fitting = [
+        layout
+        for layout in known.values()
+        if format is None and 2 * sum(map(layout.matches, sample)) > len(sample)
+    ]
+    if len(fitting) == 1:
+        return _by_position(body, fitting[0])
+    if fitting:
+        names = [layout.name for layout in fitting]
+        raise LcpError(f"{table.name} could be {' or '.join(names)}. Say which with --format.")
+    raise _no_target_column(table, table.head[0][1] if table.head else [])
+
+
+def _by_header(body: Body, columns: Mapping[str, str]) -> Fields:
+    fields = Fields(body, {name: body.place_of(header) for name, header in columns.items()})
+    taken = set(fields.places.values())
+    for name, others in HEADERS.items():
+        if name in fields.places:
+            continue
+        free = [(place, header) for place, header in enumerate(body.names) if place not in taken]
+        places = [p for p, header in free if header == name] or [p for p, h in free if h in others]
+        if len(places) == 1:
+            fields.places[name] = places[0]
+        elif places:
+            headers = " and ".join(f"'{body.header[place]}'" for place in places)
+            fields.doubts[name] = LcpError(
+                f"{body.table.name}: {headers} could each be the {name}. "
+                f"Say which with --column {name}=HEADER."
+            )
+            if name not in LABEL_FIELDS:
+                raise fields.doubts[name]
+    if "token" not in fields.places:
+        raise _no_target_column(body.table, body.header)
+    return fields
+
+
+def _by_position(body: Body, layout: Layout) -> Fields:
+    places = {name: p for p, name in enumerate(layout.fields[: len(body.header)]) if name}
+    if "token" not in places or len(body.header) > len(layout.fields):
+        raise LcpError(
+            f"{body.table.name} has {len(body.header)} columns, and the format {layout.name} "
+            f"has {len(layout.fields)}. Check --format."
+        )
+    return Fields(body, places)
+
+
+def _looks_like_prose(table: Table) -> bool:
+    lines = [cells[0] for _, cells in table.head if not is_number(cells[0])]
+    return 2 * sum(len(line.split()) > 8 for line in lines) > len(lines)
+
+
+def _no_target_column(table: Table, cells: list[str]) -> LcpError:
+    shown = ", ".join(repr(cell[:30]) for cell in cells[:8])
+    return LcpError(
+        f"{table.name} has no column of target words; it begins with {shown}. Name that column "
+        "`token`, or say which it is with --column token=HEADER (or its number), or give a "
+        "--format. For running text, use `lcp-features mark`."
+    )

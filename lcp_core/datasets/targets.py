@@ -1,0 +1,85 @@
+"""Finding the target in its sentence."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+
+from lcp_core.datasets.rows import Span
+from lcp_core.text import LETTER, clean_word, plain_characters
+
+_LETTER = re.compile(LETTER)
+
+
+def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | None:
+    """The span of the cleaned `target`: exact case first, whole word first.
+
+    A `hint` chooses among occurrences. It may be off by one, as offsets counted from 1 are, or
+    cover an inflected form of a target that is given as a lemma.
+    """
+    if hint is None:
+        start = sentence.find(target)
+        if start >= 0 and _is_whole(sentence, start, start + len(target)) and sentence.isascii():
+            return start, start + len(target)
+        return min(_occurrences(sentence, target), default=(0, None))[1]
+    if sentence[hint[0] : hint[1]] == target:
+        return hint[0], hint[0] + len(target)
+    spans = sorted(
+        (span for _, span in _occurrences(sentence, target)),
+        key=lambda span: abs(span[0] - hint[0]) + abs(span[1] - hint[1]),
+    )
+    if spans and spans[0][0] <= hint[1] and hint[0] <= spans[0][1]:
+        return spans[0]
+    covered = sentence[hint[0] : hint[1]]
+    if covered and covered == covered.strip() and hint[1] <= len(sentence):
+        if _is_whole(sentence, *hint):
+            return hint
+    return spans[0] if spans else None
+
+
+def token_span(sentence: str, index: int) -> Span:
+    """The span of the `index`-th space-separated token."""
+    tokens = sentence.split(" ")
+    start = sum(len(token) + 1 for token in tokens[:index])
+    return start, start + (len(tokens[index]) if index < len(tokens) else 0)
+
+
+def covers(sentence: str, span: Span, target: str) -> bool:
+    written = sentence[span[0] : span[1]]
+    return written == target or _fold(clean_word(written)) == _fold(target)
+
+
+def _occurrences(sentence: str, target: str) -> Iterator[tuple[int, Span]]:
+    """Each occurrence with its rank: 0 for a whole word in the same case, up to 3."""
+    plain, starts = _plain_with_offsets(sentence)
+    folded, wanted = _fold(plain), _fold(target)
+    at = folded.find(wanted)
+    while at >= 0:
+        end = at + len(target)
+        rank = 2 * (not _is_whole(plain, at, end)) + (plain[at:end] != target)
+        yield rank, (starts[at], starts[end])
+        at = folded.find(wanted, at + 1)
+
+
+def _fold(text: str) -> str:
+    return text.replace("\u0130", "i").lower()  # the one letter whose lower case is longer
+
+
+def _is_whole(text: str, start: int, end: int) -> bool:
+    return not (start and _LETTER.match(text, start - 1)) and not _LETTER.match(text, end)
+
+
+@lru_cache(maxsize=8)  # the rows of one sentence usually follow each other
+def _plain_with_offsets(sentence: str) -> tuple[str, Sequence[int]]:
+    """The sentence cleaned as targets are, and where each of its characters came from."""
+    if plain_characters(sentence) == sentence == " ".join(sentence.split()):
+        return sentence, range(len(sentence) + 1)
+    plain: list[str] = []
+    starts: list[int] = []
+    bounds = [at for at, char in enumerate(sentence) if not (at and unicodedata.combining(char))]
+    for start, end in zip(bounds, [*bounds[1:], len(sentence)], strict=False):
+        for char in plain_characters(sentence[start:end]):
+            if not (char.isspace() and plain[-1:] == [" "]):
+                plain.append(" " if char.isspace() else char)
+                starts.append(start)
+    return "".join(plain), [*starts, len(sentence)]

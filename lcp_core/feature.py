@@ -1,0 +1,204 @@
+"""What a feature is. A plugin subclasses one of the three kinds and writes `compute`."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self, TypeVar
+
+from lcp_core.errors import LcpError, suggest
+from lcp_core.languages import ENGLISH
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+    from lcp_core.text import Tokens
+    from lcp_core.weights import ModelSource
+
+Loaded = TypeVar("Loaded")
+Values = Mapping[str, Any]
+"""What `compute` returns: for each column, one value per input. None and NaN mean unknown."""
+
+
+@dataclass(frozen=True)
+class Column:
+    """One output of a feature: a number or, given a `width`, a vector."""
+
+    name: str
+    description: str
+    _: KW_ONLY
+    width: int | None = None
+    dtype: Literal["float64", "float32", "float16"] = "float64"
+    #: Two computations count as equal within `tolerance + relative_tolerance * |value|`.
+    tolerance: float = 0.0
+    relative_tolerance: float = 0.0
+    #: What stands for "not in the resource" when it is not NaN, as 0 does for a count.
+    unseen: float | None = None
+    #: Says in plain words why this value makes a word hard, or None if it does not.
+    reason: Callable[[float], str | None] | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Needs:
+    """All that a feature may reach. Each need joins its fingerprint or its cache key."""
+
+    lexicons: Sequence[str] = ()
+    models: Sequence[ModelSource] = ()
+    #: Word features, which may be asked about any words.
+    features: Sequence[str] = ()
+    #: Columns of the dataset, such as `corpus`.
+    fields: Sequence[str] = ()
+    #: Installed packages that supply data, such as `wordfreq`.
+    packages: Sequence[str] = ()
+
+
+class Context(NamedTuple):
+    """A target in its sentence, as character offsets with an exclusive end."""
+
+    sentence: str
+    start: int
+    end: int
+
+    @property
+    def target(self) -> str:
+        return self.sentence[self.start : self.end]
+
+
+class LexiconReader(Protocol):
+    @property
+    def columns(self) -> Sequence[str]: ...
+
+    def lookup(self, words: Sequence[str]) -> list[dict[str, Any] | None]:
+        """The entry of each word, ignoring case; None for a word that is not listed."""
+
+
+class Resources(Protocol):
+    """The declared needs of one feature, for one batch."""
+
+    @property
+    def language(self) -> str: ...
+
+    @property
+    def state(self) -> Mapping[str, NDArray[Any]]:
+        """What a `FittedFeature` returned from `fit`."""
+
+    def lexicon(self, name: str) -> LexiconReader: ...
+
+    def lemmas(self, words: Sequence[str]) -> list[list[str]]:
+        """Each word's WordNet lemmas, likeliest first. Needs the lexicon `lemmas`."""
+
+    def feature(self, name: str, words: Sequence[str]) -> NDArray[Any]:
+        """A word feature's values, through the cache, as a record array with its columns."""
+
+    def field(self, name: str) -> list[str]:
+        """A dataset column for each input of the batch; empty strings if there is none."""
+
+    def tokens(self, sentence: str) -> Tokens:
+        """The sentence's words, split once for all features."""
+
+    def model_config(self, source: ModelSource) -> Mapping[str, Any]:
+        """A hub model's `config.json`, read without loading the model."""
+
+    def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
+        """`loader(path, *args)`, kept in memory between batches."""
+
+    def note(self, **facts: str) -> None:
+        """Record how the values were computed (device, library version) as provenance."""
+
+
+class Feature:
+    """What the three kinds of feature share. The first line of the docstring describes it."""
+
+    name: str
+    #: Raise it whenever `compute` gives other values: that is what empties the cache.
+    version: int = 1
+    columns: Sequence[Column] = ()
+    #: Defaults, which users change with `--set FEATURE.PARAMETER=VALUE`. JSON values only.
+    parameters: Mapping[str, Any] = {}
+    needs: Needs = Needs()
+    #: ISO 639 codes, or None for any language.
+    languages: Sequence[str] | None = (ENGLISH,)
+    #: False for a feature that is faster to compute than to read back.
+    cache: bool = True
+    #: Inputs per call of `compute`. Each batch is committed before the next begins.
+    batch_size: int = 5000
+    #: Credit for data that comes from neither a lexicon nor the plugin. It joins the provenance.
+    citation: str = ""
+
+    def __init__(self, name: str | None = None, **parameters: Any) -> None:
+        self._configure(name, parameters)
+
+    def resolve_needs(self) -> Needs:
+        """Override this when the needs depend on parameters, and check those here."""
+        return self.needs
+
+    def resolve_columns(self, resources: Resources) -> Sequence[Column]:
+        """Override this when the columns depend on a resource, as a vector's width does."""
+        return self.columns
+
+    def configured(self, name: str, parameters: Mapping[str, Any]) -> Self:
+        """A copy under another name or with other parameters."""
+        twin = copy.copy(self)
+        twin._configure(name, parameters)
+        return twin
+
+    def serves(self, language: str) -> bool:
+        return self.languages is None or language in self.languages
+
+    @property
+    def description(self) -> str:
+        return (self.__doc__ or "").strip().partition("\n")[0]
+
+    def _configure(self, name: str | None, parameters: Mapping[str, Any]) -> None:
+        if name is not None:
+            self.name = name
+        self.parameters = override(self.parameters, parameters, f"feature '{self.name}'")
+
+
+class WordFeature(Feature):
+    """Sees the target alone, and is cached per word."""
+
+    def compute(self, words: Sequence[str], resources: Resources) -> Values:
+        raise NotImplementedError
+
+
+class ContextFeature(Feature):
+    """Sees the sentence and the target's span, and is cached per sentence and span."""
+
+    def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
+        raise NotImplementedError
+
+
+class FittedFeature(ContextFeature):
+    """Learns from labels. Its state lives in the model file, never in the shared cache."""
+
+    def fit(
+        self, contexts: Sequence[Context], labels: NDArray[Any], resources: Resources
+    ) -> Mapping[str, NDArray[Any]]:
+        """Return named numeric arrays; `compute` finds them in `resources.state`."""
+        raise NotImplementedError
+
+
+def override(defaults: Mapping[str, Any], given: Mapping[str, Any], owner: str) -> dict[str, Any]:
+    """`defaults` with `given` on top, refusing unknown names and values of another type."""
+    merged = dict(defaults)
+    for key, value in given.items():
+        if key not in defaults:
+            known = f" It has: {', '.join(defaults)}." if defaults else " It has none."
+            raise LcpError(f"{owner} has no parameter '{key}'.{suggest(key, defaults) or known}")
+        merged[key] = _like(defaults[key], value, f"the parameter '{key}' of {owner}")
+    return merged
+
+
+def _like(default: object, value: object, what: str) -> object:
+    if isinstance(value, Path):
+        value = str(value)
+    if isinstance(default, float) and type(value) is int:
+        return float(value)
+    if isinstance(default, list | tuple) and isinstance(value, list | tuple):
+        return list(value)
+    if default is None or type(value) is type(default):
+        return value
+    raise LcpError(f"{what} must be like {default!r}, not {value!r}.")

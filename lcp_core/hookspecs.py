@@ -1,0 +1,53 @@
+"""The hooks. They only declare: a hook opens no file and imports nothing heavy."""
+
+from collections.abc import Iterable
+
+import pluggy
+
+from lcp_core.declarations import Dataset, FeatureSet, Layout, Lexicon, Recipe, ShippedModel
+from lcp_core.feature import Feature
+from lcp_core.regressor import Regressor
+
+PROJECT = "lcp_features"
+hookspec = pluggy.HookspecMarker(PROJECT)
+hookimpl = pluggy.HookimplMarker(PROJECT)
+
+
+@hookspec
+def register_features() -> Iterable[Feature] | None:
+    """Features, for `-f`."""
+
+
+@hookspec
+def register_feature_sets() -> Iterable[FeatureSet] | None:
+    """Named lists of features, for `-f`."""
+
+
+@hookspec
+def register_lexicons() -> Iterable[Lexicon] | None:
+    """Lexicons that features may need."""
+
+
+@hookspec
+def register_datasets() -> Iterable[Dataset] | None:
+    """Datasets that can be named in place of a file."""
+
+
+@hookspec
+def register_layouts() -> Iterable[Layout] | None:
+    """Dataset formats without a header, for `--format` and for recognition."""
+
+
+@hookspec
+def register_regressors() -> Iterable[Regressor] | None:
+    """Regressors, for `-r`."""
+
+
+@hookspec
+def register_recipes() -> Iterable[Recipe] | None:
+    """Recipes, for `train --recipe` and `reproduce`."""
+
+
+@hookspec
+def register_models() -> Iterable[ShippedModel] | None:
+    """Trained models, for `-m`."""

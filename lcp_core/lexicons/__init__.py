@@ -1,0 +1,1 @@
+"""Lexicons: one SQLite file each, filled from a table or a corpus."""

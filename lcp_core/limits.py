@@ -1,0 +1,7 @@
+"""Limits on input, all far above real use. `docs/data.md` states them."""
+
+TARGET_CHARS = 1_000
+SENTENCE_CHARS = 100_000
+LINE_CHARS = 1_000_000
+CORPUS_BYTES = 64 * 2**30
+UNPACKED_BYTES = 4 * 2**30

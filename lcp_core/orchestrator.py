@@ -1,0 +1,259 @@
+"""Rows in, matrix out: read the hits, compute the misses in batches, commit each batch."""
+
+import threading
+import time
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.binding import Bound, Declared, blaming
+from lcp_core.cache import FORMAT, FeatureCache
+from lcp_core.datasets.rows import Rows
+from lcp_core.errors import LcpError, PluginError
+from lcp_core.feature import ContextFeature, FittedFeature, Loaded
+from lcp_core.inputs import Inputs, distinct
+from lcp_core.matrix import Matrix
+from lcp_core.plan import Member, Plan
+from lcp_core.progress import progress_bar
+from lcp_core.records import Item, Records, encode_key, split_bytes, to_records, unknown_records
+from lcp_core.text import Tokens, clean_word, tokenize
+from lcp_core.weights import ModelSource
+
+States = Mapping[str, Mapping[str, NDArray[Any]]]
+"""What each fitted feature has learned, by its name."""
+Computed = tuple[Sequence[Item], Records, Mapping[str, str]]
+"""A batch, its values, and notes on how they were computed."""
+
+_REMEMBERED_ITEMS = 50_000
+_REMEMBERED_BYTES = 16 * 2**20
+
+
+class Workers(Protocol):
+    def compute(self, bound: Bound, items: Sequence[Item]) -> Iterator[Computed]: ...
+
+
+@dataclass
+class Tally:
+    """Distinct inputs read from the disk cache, and those computed."""
+
+    hits: int = 0
+    misses: int = 0
+    seconds: float = 0.0
+
+
+@dataclass
+class Run:
+    """What the features of one call share."""
+
+    states: States = field(default_factory=dict)
+    tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    tokens: dict[str, Tokens] = field(default_factory=dict)
+
+
+class Orchestrator:
+    def __init__(self, home: Path, cache_folder: Path | None, *, progress: bool = False) -> None:
+        self.home, self.cache_folder, self.progress = home, cache_folder, progress
+        self.workers: Workers | None = None
+        #: False keeps one pretrained model in memory at a time.
+        self.keep_models = False
+        self._caches: dict[str, FeatureCache] = {}
+        self._remembered: dict[str, dict[Item, bytes]] = defaultdict(dict)
+        self._models: dict[Hashable, Any] = {}
+        self._model_lock = threading.RLock()
+
+    def matrix(self, plan: Plan, rows: Rows, run: Run | None = None) -> Matrix:
+        run = run or Run()
+        run.tokens.clear()
+        groups = _by_language(rows)
+        matrix: Matrix = {}
+        for member in plan.members:
+            started = time.perf_counter()
+            records = self._member_records(member, groups, len(rows), run)
+            matrix.update((name, records[column.name]) for name, column in member.columns.items())
+            run.tallies[member.reference.name].seconds += time.perf_counter() - started
+        return matrix
+
+    def values(self, bound: Bound, items: Sequence[Item], run: Run) -> Records:
+        """The records of distinct `items`: from memory, else from disk, else computed."""
+        if isinstance(bound.feature, ContextFeature) and not self.cache_of(bound):
+            parts = [records for _, records, _ in self._in_batches(bound, items, run)]
+            run.tallies[bound.feature.name].misses += len(items)
+            return np.concatenate(parts) if parts else np.empty(0, bound.dtype)
+        remembered = self._remembered[bound.fingerprint]
+        found: list[Any] = list(map(remembered.get, items))
+        if None in found:
+            wanted = [item for item, value in zip(items, found, strict=True) if value is None]
+            new = self._read_or_compute(bound, wanted, run)
+            found = [value or new[item] for item, value in zip(items, found, strict=True)]
+            room = min(_REMEMBERED_ITEMS, _REMEMBERED_BYTES // bound.dtype.itemsize)
+            if len(remembered) + len(new) > room:
+                remembered.clear()
+            if len(new) <= room and not isinstance(bound.feature, ContextFeature):
+                remembered.update(new)
+        return np.frombuffer(b"".join(found), bound.dtype)
+
+    def compute(self, bound: Bound, items: Sequence[Item], run: Run) -> Computed:
+        """One call of the plugin, with no cache."""
+        resources = BatchResources(self, bound, items, run)
+        with self._model_lock if bound.models else nullcontext(), blaming(bound.owner):
+            output = bound.feature.compute(resources.inputs, resources)  # type: ignore[attr-defined]
+        return items, to_records(output, len(items), bound.columns, bound.owner), resources.notes
+
+    def fit(self, member: Member, rows: Rows, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
+        bound = next(iter(member.bounds.values()))
+        assert isinstance(bound.feature, FittedFeature)
+        view = Inputs(rows).of(bound, None, None)
+        usable = (view.places >= 0) & (np.array(rows.languages) == bound.language)
+        if not usable.any():
+            raise LcpError(f"{bound.owner} needs targets in sentences to learn from.")
+        resources = BatchResources(self, bound, [view.items[p] for p in view.places[usable]], Run())
+        with blaming(bound.owner):
+            learned = bound.feature.fit(resources.inputs, labels[usable], resources)
+            state = {name: np.asarray(array) for name, array in learned.items()}
+        if any(array.dtype.hasobject for array in state.values()):
+            raise PluginError(f"{bound.owner}: `fit` must return plain arrays, not Python objects.")
+        return state
+
+    def cache_of(self, bound: Bound) -> FeatureCache | None:
+        feature = bound.feature
+        if self.cache_folder is None or not feature.cache or isinstance(feature, FittedFeature):
+            return None
+        if bound.fingerprint not in self._caches:
+            about = {
+                "format": FORMAT,
+                "feature": str(bound.reference),
+                "parameters": bound.all_parameters(),
+                "language": bound.language,
+                "fingerprint": bound.fingerprint,
+                "record_bytes": bound.dtype.itemsize,
+                "computed_with": [],
+            }
+            folder = self.cache_folder / f"{feature.name}-{bound.fingerprint}"
+            self._caches[bound.fingerprint] = FeatureCache(folder, about)
+        return self._caches[bound.fingerprint]
+
+    def load(
+        self, bound: Bound, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable
+    ) -> Loaded:
+        key = (bound.declared("model", bound.models, source).revision, loader, args)
+        with self._model_lock:
+            if key not in self._models:
+                if not self.keep_models:
+                    self._models.clear()
+                self._models[key] = loader(source.fetch(self.home), *args)
+            model: Loaded = self._models[key]
+            return model
+
+    def _member_records(
+        self, member: Member, groups: Mapping[str, tuple[Any, Inputs]], count: int, run: Run
+    ) -> Records:
+        dtype = next(iter(member.bounds.values())).dtype
+        whole = len(groups) == 1 and groups.keys() <= member.bounds.keys()
+        records = np.empty(0, dtype) if whole else unknown_records(count, dtype)
+        for language, (places, inputs) in groups.items():
+            if language not in member.bounds:
+                continue
+            bound, ranker = member.bounds[language], member.rankers.get(language)
+            view = inputs.of(bound, member.reference.part, self._commonness(ranker, run))
+            values = self.values(bound, view.items, run)
+            if isinstance(bound.feature, ContextFeature):  # place -1: the target was not found
+                values = np.concatenate([values, unknown_records(1, dtype)])
+            if whole:
+                return values.take(view.places)
+            records[places] = values.take(view.places)
+        return records
+
+    def _commonness(self, ranker: Bound | None, run: Run) -> Callable[[Sequence[str]], Any] | None:
+        if ranker is None:
+            return None
+        return lambda words: self.values(ranker, words, run)[ranker.columns[0].name].tolist()
+
+    def _read_or_compute(self, bound: Bound, items: list[Item], run: Run) -> dict[Item, bytes]:
+        cache, tally = self.cache_of(bound), run.tallies[bound.feature.name]
+        found: dict[Item, bytes] = {}
+        if cache:
+            keys = {encode_key(item): item for item in items}
+            found = {keys[key]: value for key, value in cache.read(list(keys)).items()}
+            tally.hits += len(found)
+        misses = [item for item in items if item not in found]
+        if isinstance(bound.feature, ContextFeature) and not bound.needs.fields:
+            # Like lengths need little padding, and the targets of a sentence stay together.
+            misses.sort(key=lambda context: (len(context.sentence), context))
+        for batch, records, notes in self._in_batches(bound, misses, run):
+            values = split_bytes(records)
+            if cache:
+                cache.write(zip(map(encode_key, batch), values, strict=True), notes)
+            found.update(zip(batch, values, strict=True))
+            tally.misses += len(batch)
+        return found
+
+    def _in_batches(self, bound: Bound, items: Sequence[Item], run: Run) -> Iterator[Computed]:
+        feature, size = bound.feature, bound.feature.batch_size
+        if items and self.workers and feature.cache and not isinstance(feature, FittedFeature):
+            batches = self.workers.compute(bound, items)
+        else:
+            starts = range(0, len(items), size)
+            batches = (self.compute(bound, items[at : at + size], run) for at in starts)
+        if not (self.progress and items):
+            yield from batches
+            return
+        with progress_bar(feature.name, shown=True, total=len(items), unit="inputs") as bar:
+            for computed in batches:
+                yield computed
+                bar.update(len(computed[0]))
+
+
+class BatchResources(Declared):
+    """What `compute` is handed; see `feature.Resources`."""
+
+    def __init__(self, host: Orchestrator, bound: Bound, items: Sequence[Item], run: Run) -> None:
+        super().__init__(bound)
+        self._host, self._items, self._run = host, items, run
+        self.inputs = [item[0] for item in items] if bound.needs.fields else list(items)
+        self.notes: dict[str, str] = {}
+
+    @property
+    def state(self) -> Mapping[str, NDArray[Any]]:
+        name = self._bound.feature.name
+        if name not in self._run.states:
+            raise LcpError(
+                f"'{name}' learns from labels, so its values come from a trained model. Train one "
+                "with it, then use `extract -m MODEL` or, in Python, `model.matrix(rows)`."
+            )
+        return self._run.states[name]
+
+    def feature(self, name: str, words: Sequence[str]) -> Records:
+        needed = self._bound.declared("feature", self._bound.features, name)
+        written = distinct(words)
+        cleaned = distinct(map(clean_word, written.items))
+        values = self._host.values(needed, cleaned.items, self._run)
+        return values.take(cleaned.places[written.places])
+
+    def field(self, name: str) -> list[str]:
+        places = {field: place for place, field in enumerate(self._bound.needs.fields)}
+        place = self._bound.declared("field", places, name)
+        return [item[1][place] for item in self._items]
+
+    def tokens(self, sentence: str) -> Tokens:
+        known = self._run.tokens
+        return known.get(sentence) or known.setdefault(sentence, tokenize(sentence))
+
+    def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
+        return self._host.load(self._bound, source, loader, *args)
+
+    def note(self, **facts: str) -> None:
+        self.notes.update(facts)
+
+
+def _by_language(rows: Rows) -> dict[str, tuple[Any, Inputs]]:
+    languages = set(rows.languages)
+    if len(languages) == 1:
+        return {languages.pop(): (slice(None), Inputs(rows))}
+    places = {code: np.flatnonzero(np.array(rows.languages) == code) for code in sorted(languages)}
+    return {code: (chosen, Inputs(rows.take(chosen))) for code, chosen in places.items()}

@@ -1,0 +1,182 @@
+"""Finding plugins, and looking up what they declare."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import Any, Generic, TypeVar
+
+import pluggy
+
+from lcp_core import hookspecs
+from lcp_core.declarations import Dataset, FeatureSet, Layout, Lexicon, Recipe, ShippedModel
+from lcp_core.errors import LcpError, PluginError, suggest, warn
+from lcp_core.feature import Feature
+from lcp_core.regressor import Regressor
+
+Item = TypeVar("Item")
+
+
+@dataclass
+class Plugin:
+    name: str
+    #: The package that installed it, or its file.
+    origin: metadata.Distribution | Path | None = None
+    #: The text of a loose file, which has no release to tell that it changed.
+    source: bytes | None = None
+    blocked: bool = False
+    error: str | None = None
+    features: list[str] = field(default_factory=list)
+
+    @property
+    def version(self) -> str:
+        if isinstance(self.origin, metadata.Distribution):
+            return f"{self.origin.name} {self.origin.version}"
+        return hashlib.sha256(self.source).hexdigest()[:12] if self.source is not None else ""
+
+    def __str__(self) -> str:
+        where = self.origin if isinstance(self.origin, Path) else self.version
+        return f"'{self.name}' ({where})" if where else f"'{self.name}'"
+
+
+class Shelf(Generic[Item]):
+    """The declarations of one kind, by name."""
+
+    def __init__(self, kind: str, listing: str, plugins: list[Plugin]) -> None:
+        self.kind = kind
+        self.items: dict[str, Item] = {}
+        self.owners: dict[str, Plugin] = {}
+        self._listing = listing
+        self._plugins = plugins
+
+    def __contains__(self, name: object) -> bool:
+        return name in self.items
+
+    def __iter__(self) -> Iterator[Item]:
+        return (self.items[name] for name in sorted(self.items))
+
+    def __getitem__(self, name: str) -> Item:
+        if name not in self.items:
+            raise self.unknown(name)
+        return self.items[name]
+
+    def unknown(self, name: str, others: Iterable[str] = ()) -> LcpError:
+        message = f"no {self.kind} named '{name}'.{suggest(name, [*self.items, *others])} "
+        absent = [plugin for plugin in self._plugins if plugin.error or plugin.blocked]
+        if not absent:
+            return LcpError(message + self._listing.format(names=", ".join(sorted(self.items))))
+        causes = "; ".join(
+            f"{plugin} " + (f"failed to load ({plugin.error})" if plugin.error else "is blocked")
+            for plugin in absent
+        )
+        return PluginError(f"{message}It may belong to a plugin that is not loaded: {causes}.")
+
+
+class Registry:
+    """Every installed plugin that is not blocked, then the `extra` files, modules or objects."""
+
+    def __init__(self, extra: Iterable[object] = (), blocked: Iterable[str] = ()) -> None:
+        self.plugins: list[Plugin] = []
+        self._hooks: dict[str, tuple[Shelf[Any], type]] = {}
+        self.features = self._shelf("features", Feature, "feature", command="features")
+        self.sets = self._shelf("feature_sets", FeatureSet, "feature set", command="features")
+        self.lexicons = self._shelf("lexicons", Lexicon, "lexicon", command="lexicons")
+        self.datasets = self._shelf("datasets", Dataset, "file or dataset", command="datasets")
+        self.layouts = self._shelf("layouts", Layout, "format", command="datasets")
+        self.regressors = self._shelf("regressors", Regressor, "regressor")
+        self.recipes = self._shelf("recipes", Recipe, "recipe")
+        self.models = self._shelf("models", ShippedModel, "model file or shipped model")
+
+        blocked = set(blocked)
+        for entry in sorted(metadata.entry_points(group=hookspecs.PROJECT), key=lambda e: e.name):
+            plugin = Plugin(entry.name, entry.dist, blocked=entry.name in blocked)
+            self._load(plugin, entry.load)
+            if plugin.error:
+                warn(f"the plugin {plugin} failed to load: {plugin.error}")
+        for given in extra:
+            plugin, load = _describe(given)
+            plugin.blocked = plugin.name in blocked
+            self._load(plugin, load)
+            if plugin.error:
+                raise PluginError(f"the plugin {plugin} failed to load: {plugin.error}")
+        names = [plugin.name for plugin in self.plugins]
+        for name in sorted(blocked - set(names)):
+            warn(f"there is no plugin '{name}' to block.{suggest(name, names)}")
+
+    def add_feature(self, feature: Feature) -> None:
+        """Take a feature object straight from Python. It replaces an earlier one given so."""
+        if self.features.items.get(feature.name) is feature:
+            return
+        plugin = Plugin("given in Python")
+        if self.features.owners.get(feature.name) == plugin:
+            del self.features.owners[feature.name]
+        self._claim(self.features, feature, plugin)
+
+    def _shelf(self, hook: str, kind: type[Item], noun: str, command: str = "") -> Shelf[Item]:
+        listing = f"`lcp-features {command}` lists them all." if command else "There are: {names}."
+        shelf: Shelf[Item] = Shelf(noun, listing, self.plugins)
+        self._hooks[f"register_{hook}"] = (shelf, kind)
+        return shelf
+
+    def _load(self, plugin: Plugin, load: Callable[[], object]) -> None:
+        self.plugins.append(plugin)
+        if plugin.blocked:
+            return
+        try:
+            declared = list(self._declarations(load()))
+        except (Exception, SystemExit) as error:  # one broken plugin must not end the run
+            plugin.error = f"{type(error).__name__}: {error}"
+            return
+        for shelf, item in declared:
+            self._claim(shelf, item, plugin)
+            if shelf is self.features:
+                plugin.features.append(item.name)
+
+    def _declarations(self, module: object) -> Iterator[tuple[Shelf[Any], Any]]:
+        # A manager per plugin tells whose hook raised, and drops a failed plugin whole.
+        manager = pluggy.PluginManager(hookspecs.PROJECT)
+        manager.add_hookspecs(hookspecs)
+        manager.register(module)
+        manager.check_pending()
+        if not any(getattr(manager.hook, hook).get_hookimpls() for hook in self._hooks):
+            raise TypeError("it has no hook; mark `register_features` with @hookimpl")
+        for hook, (shelf, kind) in self._hooks.items():
+            for items in getattr(manager.hook, hook)():
+                for item in items:
+                    if not isinstance(item, kind) or not hasattr(item, "name"):
+                        raise TypeError(f"{hook} gave {item!r}, not a named {kind.__name__} object")
+                    yield shelf, item
+
+    def _claim(self, shelf: Shelf[Any], item: Any, plugin: Plugin) -> None:
+        selectable: tuple[Shelf[Any], ...] = (self.features, self.sets)  # `-f` takes both
+        for rival in selectable if shelf in selectable else (shelf,):
+            if item.name in rival.owners:
+                raise PluginError(
+                    f"the plugins {rival.owners[item.name]} and {plugin} both claim the "
+                    f"{rival.kind} '{item.name}'. Rename one, or leave one out with --block NAME."
+                )
+        shelf.items[item.name] = item
+        shelf.owners[item.name] = plugin
+
+
+def _describe(given: object) -> tuple[Plugin, Callable[[], object]]:
+    if not isinstance(given, str | Path):
+        return Plugin(getattr(given, "__name__", type(given).__name__)), lambda: given
+    path = Path(given).expanduser().absolute()
+    if not path.is_file():
+        raise LcpError(f"the plugin file {given} does not exist.")
+    source = path.read_bytes()
+    return Plugin(path.stem, path, source), partial(_run_file, path, source)
+
+
+def _run_file(path: Path, source: bytes) -> ModuleType:
+    # Compiled from the bytes that were hashed: a .pyc can miss an edit within one second.
+    module = ModuleType(f"lcp_loose_plugin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec"), module.__dict__)
+    return module

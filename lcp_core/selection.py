@@ -1,0 +1,75 @@
+"""What `-f` means: features and sets, aliases, and the parts of a phrase."""
+
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple, Self
+
+from lcp_core.errors import LcpError
+from lcp_core.feature import Feature
+from lcp_core.registry import Registry
+
+DEFAULT_FEATURES = "default"
+PARTS = ("rarest", "commonest", "first", "last")
+NAME = r"[^\W\d][\w-]*"
+_REFERENCE = re.compile(rf"(?:({NAME})=)?({NAME})(?::(\w+))?")
+
+Wanted = str | Feature | Iterable[str | Feature]
+
+
+class Reference(NamedTuple):
+    """`[NAME=]BASE[:PART]`: the feature BASE, called NAME, on one word of a phrase."""
+
+    name: str
+    base: str
+    part: str | None = None
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        match = _REFERENCE.fullmatch(text)
+        if not match:
+            raise LcpError(f"'{text}' names no feature. Write NAME, NAME:PART or ALIAS=NAME.")
+        alias, base, part = match.groups()
+        if part and part not in PARTS:
+            raise LcpError(f"'{part}' in '{text}' is not one of the parts: {', '.join(PARTS)}.")
+        return cls(alias or base, base, part)
+
+    @property
+    def prefix(self) -> str:
+        """What the names of its columns start with."""
+        return f"{self.name}_{self.part}" if self.part else self.name
+
+    def __str__(self) -> str:
+        alias = f"{self.name}=" if self.name != self.base else ""
+        return f"{alias}{self.base}" + (f":{self.part}" if self.part else "")
+
+
+def select(wanted: Wanted, registry: Registry, user_lexicons: Collection[str]) -> dict[Reference, bool]:
+    """Each feature once, in order, with whether it was named itself rather than through a set."""
+    chosen: dict[Reference, bool] = {}
+    for item in [wanted] if isinstance(wanted, str | Feature) else wanted:
+        if isinstance(item, Feature):
+            registry.add_feature(item)
+            item = item.name
+        for text in filter(None, map(str.strip, item.split(","))):
+            named = Reference.parse(text)
+            for reference in _expand(named, registry, ()):
+                if reference.base not in registry.features and reference.base not in user_lexicons:
+                    others = [*registry.sets.items, *user_lexicons]
+                    raise registry.features.unknown(reference.base, others)
+                chosen[reference] = chosen.get(reference, False) or reference == named
+    if not chosen:
+        raise LcpError("no features were chosen. `lcp-features features` lists them all.")
+    return chosen
+
+
+def _expand(reference: Reference, registry: Registry, within: tuple[str, ...]) -> Iterator[Reference]:
+    if reference.base not in registry.sets:
+        yield reference
+        return
+    if reference.name != reference.base:
+        raise LcpError(f"'{reference.base}' is a set, and only a feature can be given an alias.")
+    if reference.base in within:
+        raise LcpError(f"the feature set '{reference.base}' contains itself.")
+    for text in registry.sets[reference.base].features:
+        for member in _expand(Reference.parse(text), registry, (*within, reference.base)):
+            yield member._replace(part=reference.part or member.part)

@@ -1,0 +1,1 @@
+"""Tables as people save them, turned into rows of text. Datasets and lexicons both start here."""

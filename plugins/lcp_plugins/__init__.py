@@ -1,0 +1,1 @@
+"""The built-in features and regressors. Each module is a plugin with its own entry point."""

@@ -1,0 +1,109 @@
+"""A forward pass for BERT's family that does no wasted work.
+
+Sequences are laid end to end with no padding, the last layer runs only where its output is read,
+and the large intermediate results reuse their memory. In bfloat16 only the matrix products are
+rounded; the residual stream stays in float32.
+"""
+
+from collections.abc import Collection, Sequence
+from itertools import accumulate, groupby
+from typing import Any
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from lcp_plugins.neural.checkpoint import Checkpoint
+
+_FAMILY = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
+
+
+def can_pack(checkpoint: Checkpoint) -> bool:
+    config = checkpoint.model.config
+    return (
+        checkpoint.kind in _FAMILY
+        and config.hidden_act == "gelu"
+        and not config.is_decoder
+        and getattr(config, "position_embedding_type", "absolute") == "absolute"
+    )
+
+
+class _Linear:
+    def __init__(self, dtype: torch.dtype, *modules: Any) -> None:
+        self._weight = torch.cat([module.weight for module in modules]).to(dtype).T
+        self._bias = torch.cat([module.bias for module in modules]).to(dtype)
+        self.width = len(self._bias)
+
+    def __call__(self, inputs: Tensor, memory: Tensor) -> Tensor:
+        output = memory[: len(inputs) * self.width].view(len(inputs), self.width)
+        return torch.addmm(self._bias, inputs.to(self._bias.dtype), self._weight, out=output)
+
+
+class _Layer:
+    def __init__(self, layer: Any, dtype: torch.dtype) -> None:
+        attention = layer.attention.self
+        self.query_key_value = _Linear(dtype, attention.query, attention.key, attention.value)
+        self.merge = _Linear(dtype, layer.attention.output.dense)
+        self.merge_norm = layer.attention.output.LayerNorm
+        self.widen = _Linear(dtype, layer.intermediate.dense)
+        self.narrow = _Linear(dtype, layer.output.dense)
+        self.narrow_norm = layer.output.LayerNorm
+
+
+class PackedEncoder:
+    """Takes over the checkpoint's layers; its embeddings and head stay where they are."""
+
+    def __init__(self, checkpoint: Checkpoint) -> None:
+        self._checkpoint = checkpoint
+        self._base = base = checkpoint.model.base_model
+        self._heads: int = base.config.num_attention_heads
+        self._layers = []
+        while base.encoder.layer:  # one at a time, so that the weights are never held twice
+            self._layers.append(_Layer(base.encoder.layer.pop(0), checkpoint.dtype))
+        self.depth = len(self._layers)
+
+    def states(
+        self, sequences: Sequence[Sequence[int]], picks: Sequence[Sequence[int]], layers: Collection[int]
+    ) -> list[Tensor]:
+        """For each of `layers`, in rising order, the states at the picked positions. 0 is the input."""
+        lengths = [len(sequence) for sequence in sequences]
+        starts = accumulate(lengths, initial=0)
+        picked = self._checkpoint.tensor([s + p for s, own in zip(starts, picks, strict=False) for p in own])
+        hidden = self._embed(sequences)
+        found = [hidden[picked]] if 0 in layers else []
+        widest = max(self._layers[0].widen.width, self._layers[0].query_key_value.width)
+        wide = hidden.new_empty(len(hidden) * widest, dtype=self._checkpoint.dtype)
+        slim = wide.new_empty(hidden.numel())
+        attended = wide.new_empty(hidden.shape)
+        for number, layer in enumerate(self._layers[: max(layers)], 1):
+            self._attend(layer.query_key_value(hidden, wide), lengths, attended)
+            last = number == max(layers)
+            if last:
+                hidden, attended = hidden[picked], attended[picked]
+            hidden = layer.merge_norm(hidden.add_(layer.merge(attended, slim)))
+            inner = torch.ops.aten.gelu_(layer.widen(hidden, wide))
+            hidden = layer.narrow_norm(hidden.add_(layer.narrow(inner, slim)))
+            if number in layers:
+                found.append(hidden if last else hidden[picked])
+        return found
+
+    def _embed(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+        padding = getattr(self._base.embeddings, "padding_idx", None)
+        first = 0 if padding is None else padding + 1  # RoBERTa counts from after its padding id
+        ids = self._checkpoint.tensor([[piece for sequence in sequences for piece in sequence]])
+        positions = self._checkpoint.tensor([[first + p for s in sequences for p in range(len(s))]])
+        hidden: Tensor = self._base.embeddings(
+            input_ids=ids, position_ids=positions, token_type_ids=torch.zeros_like(ids)
+        )[0]
+        return getattr(self._base, "embeddings_project", torch.nn.Identity())(hidden)  # type: ignore[no-any-return]
+
+    def _attend(self, projected: Tensor, lengths: Sequence[int], output: Tensor) -> None:
+        """Neighbouring sequences of one length share a call, which then needs no mask."""
+        start = 0
+        for length, run in groupby(lengths):
+            count = len(list(run))
+            end = start + count * length
+            query, key, value = projected[start:end].view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+            mixed = functional.scaled_dot_product_attention(query, key, value)
+            output[start:end].view(count, length, self._heads, -1).copy_(mixed.transpose(1, 2))
+            start = end

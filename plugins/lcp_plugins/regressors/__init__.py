@@ -1,0 +1,1 @@
+"""The built-in regressors. Each is stored as arrays or in its library's own stable format."""

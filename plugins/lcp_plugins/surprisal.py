@@ -1,0 +1,34 @@
+from collections.abc import Sequence
+
+from lcp_core import Column, Context, ContextFeature, Resources, Values, hookimpl
+from lcp_plugins.neural import UsesLanguageModel
+
+
+class Surprisal(UsesLanguageModel, ContextFeature):
+    """How unexpected the target is to a model that reads left to right."""
+
+    name = "surprisal"
+    parameters = {"model": "openai-community/gpt2", "precision": "auto", "window": 0}
+    columns = tuple(
+        Column(name, description, tolerance=0.3, relative_tolerance=0.03)
+        for name, description in {
+            "total": "Minus ln probability of the whole target: the sum over its pieces",
+            "first_piece": "The same for its first piece alone",
+            "last_piece": "The same for its last piece alone",
+        }.items()
+    )
+
+    def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
+        from lcp_plugins.neural.reading import Reader
+
+        found = self.engine(resources, Reader).surprisals(contexts, self.parameters["window"])
+        return {
+            "total": [pieces.sum() if len(pieces) else None for pieces in found],
+            "first_piece": [pieces[0] if len(pieces) else None for pieces in found],
+            "last_piece": [pieces[-1] if len(pieces) else None for pieces in found],
+        }
+
+
+@hookimpl
+def register_features() -> list[ContextFeature]:
+    return [Surprisal()]

@@ -1,0 +1,1 @@
+"""The catalogue: lexicons, datasets, feature sets, recipes and shipped models, as plugins."""

@@ -1,0 +1,35 @@
+"""Named lists of features."""
+
+from lcp_core import FeatureSet, hookimpl
+
+
+def with_parts(*features: str) -> list[str]:
+    """Few lexicons list phrases, so each is also asked about a phrase's rarest and commonest word."""
+    return [f"{feature}{part}" for part in ("", ":rarest", ":commonest") for feature in features]
+
+
+_CONTEXT = ["sentence_length", "neighbours"]
+_OPEN_FROM_PIP = ["length", "syllables", "uppercase", "scrabble", "wordfreq", "word_family", "wordnet"]
+_OPEN_DOWNLOADS = ["visual_genome", "imagenet", "tubelex", "cefr", "word_complexity", "glasgow"]
+
+#: `default` without the corpus, for models that must work on any text.
+ANY_TEXT = [*with_parts(*_OPEN_FROM_PIP, "aoa", "aoa_test", "subtlex_us"), *_CONTEXT]
+#: What `lexical` adds to `default`, but for the children's subtitles.
+DOWNLOADS = with_parts(*_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision")
+
+
+@hookimpl
+def register_feature_sets() -> list[FeatureSet]:
+    return [
+        FeatureSet("default", "All that works straight after installing", [*ANY_TEXT, "domain"]),
+        FeatureSet(
+            "lexical",
+            "`default` and every downloadable lexicon",
+            ["default", *DOWNLOADS, *with_parts("children")],
+        ),
+        FeatureSet(
+            "open",
+            "Only what reads resources that allow commercial use",
+            [*with_parts(*_OPEN_FROM_PIP, *_OPEN_DOWNLOADS), *_CONTEXT, "domain"],
+        ),
+    ]
