@@ -25,11 +25,11 @@ from .lexicons.corpus import corpus_lines as corpus_lines
 from .lookup import Count as Count
 from .lookup import LookupFeature as LookupFeature
 from .lookup import Rating as Rating
-from .marking import mark as mark
+from .marking.marker import mark as mark
 from .matrix import Matrix as Matrix
 from .matrix import to_array as to_array
-from .models.file import load_model as load_model
 from .models.model import Model as Model
+from .models.model import load_model as load_model
 from .models.training import train as train
 from .regressor import Labels as Labels
 from .regressor import Regressor as Regressor

@@ -159,7 +159,9 @@ class Binder:
     def _bind(self, reference: Reference, language: str) -> Bound:
         feature = self.feature(reference)
         plugin = self._registry.features.owners.get(reference.base)
-        owner = f"the feature '{feature.name}'" + (f" of the plugin '{plugin.name}'" if plugin else "")
+        owner = f"the feature '{feature.name}'" + (
+            f" of the plugin '{plugin.name}'" if plugin else ""
+        )
         if not isinstance(feature, WordFeature | ContextFeature):
             raise PluginError(f"{owner} must be a WordFeature, ContextFeature or FittedFeature.")
         if not feature.serves(language):

@@ -12,17 +12,13 @@ from typing import Any
 import diskcache
 from diskcache.core import DBNAME, MODE_RAW
 
-from lcp_core.errors import LcpError, require_format, warn
+from lcp_core.errors import DamagedError, LcpError, require_format, warn
 from lcp_core.files import REPAIR, read_stored_json, write_json
 
 FORMAT = 1
 ABOUT = "about.json"
 _BATCH = 900  # below the number of variables that any SQLite build allows
 _PLAIN = f"raw = 1 AND mode = {MODE_RAW} AND typeof(value) = 'blob' AND length(value) = ?"
-
-
-class DamagedCacheError(LcpError):
-    pass
 
 
 class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
@@ -62,10 +58,12 @@ class FeatureCache:
         found: dict[str, bytes] = {}
         for start in range(0, len(keys), _BATCH):
             batch = keys[start : start + _BATCH]
-            found.update(self._select("key, value", f"AND key IN (?{',?' * (len(batch) - 1)})", batch))
+            found.update(
+                self._select("key, value", f"AND key IN (?{',?' * (len(batch) - 1)})", batch)
+            )
         return found
 
-    def write(self, pairs: Iterable[tuple[str, bytes]], notes: Mapping[str, str]) -> None:
+    def write(self, pairs: Iterable[tuple[str, bytes]], *notes: Mapping[str, str]) -> None:
         """All of the batch or none of it. `notes` tell how it was computed."""
         if not self._is_writable():
             warn(f"{self.folder.parent} is read-only, so new values are computed but not cached.")
@@ -75,8 +73,8 @@ class FeatureCache:
             with writer.transact():
                 for key, value in pairs:
                     writer.set(key, value)
-        if notes and notes not in self.about["computed_with"]:
-            self.about["computed_with"] = [*self.about["computed_with"], dict(notes)]
+        if new := [dict(n) for n in notes if n and n not in self.about["computed_with"]]:
+            self.about["computed_with"] = [*self.about["computed_with"], *new]
             write_json(self.folder / ABOUT, self.about)
 
     def count(self) -> int:
@@ -161,6 +159,4 @@ class FeatureCache:
                     f"cannot use the cache {self.folder} ({error.__context__ or error}). If the "
                     "disk is full, free some space and run again: finished batches are kept."
                 ) from error
-            raise DamagedCacheError(
-                f"the cache {self.folder} is damaged ({error}). {REPAIR}"
-            ) from error
+            raise DamagedError(f"the cache {self.folder} is damaged ({error}). {REPAIR}") from error

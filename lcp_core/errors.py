@@ -17,6 +17,10 @@ class PluginError(LcpError):
     """A plugin failed or broke its contract. The message names it."""
 
 
+class DamagedError(LcpError):
+    """A file in the home is corrupt."""
+
+
 class LcpWarning(UserWarning):
     """The run goes on, but its result may not be what the user expects."""
 

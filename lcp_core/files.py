@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from lcp_core.errors import LcpError
+from lcp_core.errors import DamagedError
 
 REPAIR = "Run `lcp-features cache repair`; what it removes is rebuilt on the next run."
 
@@ -42,7 +42,7 @@ def read_stored_json(path: Path) -> Any:
     try:
         return json.loads(path.read_bytes())
     except ValueError as error:
-        raise LcpError(f"{path} is damaged ({error}). {REPAIR}") from error
+        raise DamagedError(f"{path} is damaged ({error}). {REPAIR}") from error
 
 
 def digest(value: object) -> str:

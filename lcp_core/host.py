@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lcp_core.binding import Binder
-from lcp_core.datasets.reader import Data, ReadOptions
+from lcp_core.binding import Binder, Bound
+from lcp_core.datasets.reader import CHUNK_ROWS, Data, ReadOptions
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.languages import ENGLISH, language_code
@@ -24,14 +24,14 @@ from lcp_core.progress import progress_bar
 from lcp_core.provenance import provenance
 from lcp_core.registry import Registry
 from lcp_core.selection import Reference, Wanted, select
-from lcp_core.settings import Parameters, load_settings, nest_parameters
+from lcp_core.settings import Parameters, Settings, load_settings, nest_parameters
 
 if TYPE_CHECKING:
     import pandas as pd
 
 
 class Host:
-    """The arguments are those of `FeatureStore`."""
+    """Takes `FeatureStore`'s arguments, and `settings` in place of the environment's."""
 
     def __init__(
         self,
@@ -44,8 +44,9 @@ class Host:
         block: Iterable[str] = (),
         cache: bool | str | Path = True,
         progress: bool = False,
+        settings: Settings | None = None,
     ) -> None:
-        settings = load_settings()
+        settings = settings or load_settings()
         self.home = Path(home).expanduser().absolute() if home else settings.home
         if self.home.exists() and not self.home.is_dir():
             raise LcpError(f"the home {self.home} is a file. It must be a folder.")
@@ -75,6 +76,11 @@ class Host:
         layers = (self._configured, parameters or {}, self._given)
         return Binder(self.home, self.registry, self.library, *layers)
 
+    def rebind(self, reference: str, language: str, parameters: Parameters) -> Bound:
+        """Bind a feature as a cache or a client describes it."""
+        with self._planning:
+            return self.binder(parameters).bind(Reference.parse(reference), language)
+
     def select(self, features: Wanted) -> dict[Reference, bool]:
         return select(features, self.registry, self.library.user_names())
 
@@ -93,6 +99,16 @@ class Host:
             for rows in data.chunks(needs_context=plan.needs_context):
                 yield rows, self.orchestrator.matrix(plan, rows, run)
                 bar.update(len(rows))
+
+    def matrix(self, plan: Plan, rows: Rows, run: Run | None = None) -> Matrix:
+        """For rows that are already in memory."""
+        if len(rows) <= CHUNK_ROWS:
+            return self.orchestrator.matrix(plan, rows, run)
+        chunks = (
+            rows.take(range(at, min(at + CHUNK_ROWS, len(rows))))
+            for at in range(0, len(rows), CHUNK_ROWS)
+        )
+        return concatenate([self.orchestrator.matrix(plan, chunk, run) for chunk in chunks])
 
     def frame(self, source: Any, data: Data, plan: Plan, run: Run) -> pd.DataFrame:
         chunks = [(rows.ids, matrix) for rows, matrix in self.stream(data, plan, run)]

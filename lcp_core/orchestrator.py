@@ -105,16 +105,13 @@ class Orchestrator:
             output = bound.feature.compute(resources.inputs, resources)  # type: ignore[attr-defined]
         return items, to_records(output, len(items), bound.columns, bound.owner), resources.notes
 
-    def fit(self, member: Member, rows: Rows, labels: NDArray[Any]) -> dict[str, NDArray[Any]]:
-        bound = next(iter(member.bounds.values()))
+    def fit(
+        self, bound: Bound, items: Sequence[Item], labels: NDArray[Any]
+    ) -> dict[str, NDArray[Any]]:
         assert isinstance(bound.feature, FittedFeature)
-        view = Inputs(rows).of(bound, None, None)
-        usable = (view.places >= 0) & (np.array(rows.languages) == bound.language)
-        if not usable.any():
-            raise LcpError(f"{bound.owner} needs targets in sentences to learn from.")
-        resources = BatchResources(self, bound, [view.items[p] for p in view.places[usable]], Run())
+        resources = BatchResources(self, bound, items, Run())
         with blaming(bound.owner):
-            learned = bound.feature.fit(resources.inputs, labels[usable], resources)
+            learned = bound.feature.fit(resources.inputs, labels, resources)
             state = {name: np.asarray(array) for name, array in learned.items()}
         if any(array.dtype.hasobject for array in state.values()):
             raise PluginError(f"{bound.owner}: `fit` must return plain arrays, not Python objects.")

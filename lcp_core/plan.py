@@ -37,6 +37,10 @@ class Member:
         declared = next(iter(self.bounds.values())).columns
         return {f"{self.reference.prefix}_{column.name}": column for column in declared}
 
+    @cached_property
+    def needs_models(self) -> bool:
+        return any(bound.models for bound in self.all_bounds())
+
     def fingerprints(self) -> dict[str, str]:
         return {
             language: digest([bound.fingerprint, self.rankers[language].fingerprint])[:24]
@@ -64,6 +68,10 @@ class Plan:
     def needs_context(self) -> bool:
         return any(isinstance(member.feature, ContextFeature) for member in self.members)
 
+    @property
+    def needs_models(self) -> bool:
+        return any(member.needs_models for member in self.members)
+
     def all_bounds(self) -> list[Bound]:
         return list({b.fingerprint: b for m in self.members for b in m.all_bounds()}.values())
 
@@ -88,14 +96,18 @@ def make_plan(
         except UnavailableError as error:
             plan.skipped[reference.name] = str(error)
             if isinstance(error, LanguageError) and not named:
-                unserved.setdefault(f"are left out: they do not serve {', '.join(languages)}", []).append(reference.name)
+                unserved.setdefault(
+                    f"are left out: they do not serve {', '.join(languages)}", []
+                ).append(reference.name)
             else:
                 failures.setdefault(str(error), []).append(reference.name)
                 fatal = not skip
             continue
         plan.members.append(member)
         if others := [language for language in languages if language not in member.bounds]:
-            unserved.setdefault(f"are NaN on the rows in {', '.join(others)}", []).append(reference.name)
+            unserved.setdefault(f"are NaN on the rows in {', '.join(others)}", []).append(
+                reference.name
+            )
     causes = [f"{', '.join(dict.fromkeys(names))}: {cause}" for cause, names in failures.items()]
     if fatal:
         raise UnavailableError("\n".join([*causes, "To go on without, add --skip-unavailable."]))

@@ -107,13 +107,13 @@ class Registry:
         for name in sorted(blocked - set(names)):
             warn(f"there is no plugin '{name}' to block.{suggest(name, names)}")
 
-    def add_feature(self, feature: Feature) -> None:
-        """Take a feature object straight from Python. It replaces an earlier one given so."""
+    def add_feature(self, feature: Feature, *, replace: bool = False) -> None:
+        """Take a feature object from Python. Only with `replace` may it displace a plugin's."""
         if self.features.items.get(feature.name) is feature:
             return
         plugin = Plugin("given in Python")
-        if self.features.owners.get(feature.name) == plugin:
-            del self.features.owners[feature.name]
+        if replace or self.features.owners.get(feature.name) == plugin:
+            self.features.owners.pop(feature.name, None)
         self._claim(self.features, feature, plugin)
 
     def _shelf(self, hook: str, kind: type[Item], noun: str, command: str = "") -> Shelf[Item]:

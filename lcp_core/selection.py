@@ -43,7 +43,9 @@ class Reference(NamedTuple):
         return f"{alias}{self.base}" + (f":{self.part}" if self.part else "")
 
 
-def select(wanted: Wanted, registry: Registry, user_lexicons: Collection[str]) -> dict[Reference, bool]:
+def select(
+    wanted: Wanted, registry: Registry, user_lexicons: Collection[str]
+) -> dict[Reference, bool]:
     """Each feature once, in order, with whether it was named itself rather than through a set."""
     chosen: dict[Reference, bool] = {}
     for item in [wanted] if isinstance(wanted, str | Feature) else wanted:
@@ -62,7 +64,9 @@ def select(wanted: Wanted, registry: Registry, user_lexicons: Collection[str]) -
     return chosen
 
 
-def _expand(reference: Reference, registry: Registry, within: tuple[str, ...]) -> Iterator[Reference]:
+def _expand(
+    reference: Reference, registry: Registry, within: tuple[str, ...]
+) -> Iterator[Reference]:
     if reference.base not in registry.sets:
         yield reference
         return

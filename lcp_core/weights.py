@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from lcp_core.files import digest, file_digest, read_stored_json, replacing, wri
 log = logging.getLogger(__name__)
 
 _SMALL_FILES = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+_WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
 @dataclass(frozen=True)
@@ -70,8 +72,8 @@ class BuiltModel(ModelSource):
             with FileLock(f"{path}.lock"):
                 if not path.exists():
                     log.info("Building the model %s, once.", self.name)
-                    with replacing(path) as partial:
-                        self.build(partial)
+                    with replacing(path) as unfinished:
+                        self.build(unfinished)
         return path
 
 
@@ -110,16 +112,20 @@ class HubModel(ModelSource):
 
     def _download(self, revision: str | None) -> Path:
         self._require_extra()
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import snapshot_download, try_to_load_from_cache
 
+        if revision:  # a pinned model that is already here needs no network
+            here = [try_to_load_from_cache(self.name, file, revision=revision) for file in _WEIGHTS]
+            if found := next((path for path in here if isinstance(path, str)), None):
+                return Path(found).parent
         try:
             # Some older repositories have no safetensors file; none should cost both downloads.
-            for weights in ("model*.safetensors*", "pytorch_model*.bin*"):
-                patterns = [*_SMALL_FILES, weights]
-                folder = Path(
-                    snapshot_download(self.name, revision=revision, allow_patterns=patterns)
-                )
-                if any(folder.glob(weights)):
+            for weights in _WEIGHTS:
+                pattern = weights.replace(".", "*.") + "*"  # large models come in shards
+                fetch = partial(snapshot_download, self.name, revision=revision)
+                fetch(allow_patterns=_SMALL_FILES)  # first, so that weights mean a whole model
+                folder = Path(fetch(allow_patterns=pattern))
+                if any(folder.glob(pattern)):
                     return folder
             cause = "it has no PyTorch weights"
         except Exception as error:  # the hub client passes on its HTTP library's errors

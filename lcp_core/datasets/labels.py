@@ -73,7 +73,11 @@ def _read_one(data: Data, needs_context: bool) -> Labelled:
 def _numbers(data: Data, rows: Rows, name: str) -> NDArray[Any] | None:
     if name not in data.fields.places:
         return None
-    header = data.fields.body.header[data.fields.places[name]]
+    return column_numbers(data, rows, name)
+
+
+def column_numbers(data: Data, rows: Rows, name: str) -> NDArray[Any]:
+    header = data.fields.body.header[data.columns[name]]
     cells = rows.column(name)
     values = parse_numbers(cells, rows.lines, data.name, header, decimal=data.options.decimal)
     if None in values:

@@ -111,6 +111,14 @@ class Data:
     def read(self, *, needs_context: bool = True) -> Rows:
         return Rows.concatenate(list(self.chunks(needs_context=needs_context)))
 
+    def chosen_columns(self, listed: str) -> list[str]:
+        """The names in `Rows.fields` of some comma-separated fields or headers."""
+        names = {place: name for name, place in self.columns.items()}
+        return [
+            name if name in self.columns else names[self.fields.body.place_of(name)]
+            for name in filter(None, map(str.strip, listed.split(",")))
+        ]
+
     def _batches(self) -> Iterator[list[Record]]:
         batch: list[Record] = []
         size = 0

@@ -23,6 +23,15 @@ class Rows:
     #: Every column of the source, as written, by its field name or else its tidied header.
     fields: dict[str, list[str]] = field(default_factory=dict)
 
+    @classmethod
+    def located(
+        cls, sentences: list[str], targets: list[str], spans: Sequence[Span], language: str
+    ) -> Self:
+        """Rows that come from no table, and whose spans are known."""
+        numbers = list(range(1, len(targets) + 1))
+        languages = [language] * len(targets)
+        return cls(list(map(str, numbers)), targets, sentences, list(spans), languages, numbers)
+
     def __len__(self) -> int:
         return len(self.ids)
 

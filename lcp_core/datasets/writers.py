@@ -5,7 +5,7 @@ import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any
@@ -14,9 +14,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.files import replacing, write_json
-from lcp_core.matrix import spread_names
+from lcp_core.matrix import Matrix, spread_names
 
 Chunk = Mapping[str, list[str] | NDArray[Any]]
 """Text columns, as lists, and then numeric columns."""
@@ -31,8 +32,6 @@ _CELLS_AT_ONCE = 500_000
 
 def output_format(path: Path | None, named: str | None) -> str:
     """Called before the work starts, so that a wrong name costs nothing."""
-    if path is not None and path.is_dir():
-        raise LcpError(f"{path} is a folder. Give -o the name of a file.")
     suffix = (path.suffix[1:].lower() if path else "") or "csv"
     format = named or _SUFFIXES.get(suffix, suffix)
     if format not in FORMATS:
@@ -40,6 +39,13 @@ def output_format(path: Path | None, named: str | None) -> str:
             f"{path} has no known ending. Use .csv, .tsv, .parquet or .jsonl, or add --to FORMAT."
         )
     return format
+
+
+def with_text(chunks: Iterable[tuple[Rows, Matrix]], kept: Sequence[str]) -> Iterator[Chunk]:
+    """Put the id and the `kept` input columns before each chunk's numbers."""
+    for rows, matrix in chunks:
+        copied = {f"input_{n}" if n in matrix else n: rows.column(n) for n in kept if n != "id"}
+        yield {"id": rows.ids, **copied, **matrix}
 
 
 def write_file(
@@ -70,20 +76,18 @@ def write_stream(
             stream.write(_delimited(chunk, "\t" if format == "tsv" else ",", header).encode())
 
 
-def plain_values(values: NDArray[Any]) -> list[Any]:
-    """Python numbers for JSON, with None for NaN and no false digits on half precision."""
-    if values.dtype == np.float16:
-        values = _short_decimals(values)
-    missing = np.isnan(values)
-    return list(np.where(missing, np.array(None), values).tolist() if missing.any() else values.tolist())
-
-
-def _short_decimals(values: NDArray[Any]) -> NDArray[Any]:
-    """Five significant digits, which read back as the same half-precision number."""
+def as_decimals(values: NDArray[Any]) -> NDArray[Any]:
+    """Half precision gets five significant digits, which read back as the same number."""
+    if values.dtype != np.float16:
+        return values
     wide = values.astype(np.float64)
     magnitude = np.floor(np.log10(np.abs(wide), where=wide != 0, out=np.zeros_like(wide)))
     scale = 10.0 ** (4 - magnitude)
     return np.asarray(np.round(wide * scale) / scale)
+
+
+def _with_nulls(values: NDArray[Any]) -> Any:
+    return np.where(np.isnan(values), np.array(None), as_decimals(values)).tolist()
 
 
 def _slices(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
@@ -125,7 +129,7 @@ def _write_columnar(
 
 
 def _json_lines(chunk: Chunk) -> str:
-    columns = [v if isinstance(v, list) else plain_values(v) for v in chunk.values()]
+    columns = [v if isinstance(v, list) else _with_nulls(v) for v in chunk.values()]
     rows = (dict(zip(chunk, row, strict=True)) for row in zip(*columns, strict=True))
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
@@ -135,7 +139,7 @@ def _delimited(chunk: Chunk, separator: str, header: bool) -> str:
     numbers: dict[str, NDArray[Any]] = {}
     for name, values in chunk.items():
         if not isinstance(values, list):
-            wide = _short_decimals(values) if values.dtype == np.float16 else values
+            wide = as_decimals(values)
             if wide.ndim == 1:
                 numbers[name] = wide
             else:

@@ -59,7 +59,9 @@ def corpus_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             elif b"\0" in head and not encoding and head[:2] not in (b"\xff\xfe", b"\xfe\xff"):
                 binary.append(name)
             else:
-                lines = streams.decoded_lines(whole, encoding or streams.encoding_of(head, name), name)
+                lines = streams.decoded_lines(
+                    whole, encoding or streams.encoding_of(head, name), name
+                )
                 if suffix in _SUBTITLES:
                     lines = (_MARKUP.sub(" ", line) for line in lines if not _CUE.search(line))
                 yield from lines

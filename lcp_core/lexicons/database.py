@@ -14,7 +14,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from lcp_core.declarations import Entry
-from lcp_core.errors import LcpError, require_format
+from lcp_core.errors import DamagedError, LcpError, require_format
 from lcp_core.files import REPAIR, replacing
 from lcp_core.text import lexicon_key
 
@@ -31,10 +31,6 @@ _entries = sa.Table(
     sqlite_with_rowid=False,
 )
 _select = sa.select(_entries).where(_entries.c.word.in_(sa.bindparam("words", expanding=True)))
-
-
-class DamagedLexiconError(LcpError):
-    pass
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -105,7 +101,9 @@ class StoredLexicon:
         found: dict[str, dict[str, Any]] = {}
         with self._connection() as connection:
             for start in range(0, len(distinct), _BATCH):
-                rows = connection.execute(_select, {"words": distinct[start : start + _BATCH]}).all()
+                rows = connection.execute(
+                    _select, {"words": distinct[start : start + _BATCH]}
+                ).all()
                 decoded = json.loads(f"[{','.join(row[1] for row in rows)}]")
                 for row, values in zip(rows, decoded, strict=True):
                     found[row[0]] = dict(zip(self.columns, values, strict=True))
@@ -126,7 +124,7 @@ class StoredLexicon:
             if self.path.parent.name == "user":
                 cure = f"Add it again with `lcp-features lexicons add {self.path.stem} FILE`."
             cause = getattr(error, "orig", error)
-            raise DamagedLexiconError(f"{self.path} is damaged ({cause}). {cure}") from error
+            raise DamagedError(f"{self.path} is damaged ({cause}). {cure}") from error
 
 
 def _engine(location: str) -> sa.Engine:

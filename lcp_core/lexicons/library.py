@@ -172,7 +172,9 @@ def _read_declared(lexicon: Lexicon, files: Sequence[Path]) -> Contents:
     except (LcpError, OSError):
         raise
     except Exception as error:
-        raise PluginError(f"the reader of the lexicon '{lexicon.name}' failed: {error!r}") from error
+        raise PluginError(
+            f"the reader of the lexicon '{lexicon.name}' failed: {error!r}"
+        ) from error
     columns = list(lexicon.columns)[: len(entries[0][1]) if entries else None]
     return Contents(columns, [name for name in lexicon.counts if name in columns], entries)
 

@@ -103,7 +103,9 @@ def _find_separator(sample: list[str]) -> tuple[str, int]:
 
 
 def _commonest_width(widths: Counter[int]) -> tuple[int, float]:
-    rows, width = max(((rows, width) for width, rows in widths.items() if width > 1), default=(0, 1))
+    rows, width = max(
+        ((rows, width) for width, rows in widths.items() if width > 1), default=(0, 1)
+    )
     return width, rows / max(1, widths.total())
 
 

@@ -4,10 +4,11 @@ import bz2
 import gzip
 import io
 import lzma
+import sys
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import IO, Any
@@ -121,6 +122,23 @@ def decoded_lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[str]:
         raise LcpError(
             f"{name} is not {encoding} text after line {number}. Name its --encoding."
         ) from error
+
+
+def read_text(source: str, encoding: str | None = None) -> str:
+    """A whole file, or standard input, with its line ends as they are so that offsets hold."""
+    name = "standard input" if source == "-" else source
+    with nullcontext(sys.stdin.buffer) if source == "-" else open_bytes(Path(source)) as stream:
+        data = stream.read(limits.TEXT_BYTES + 1)
+    if len(data) > limits.TEXT_BYTES:
+        raise LcpError(
+            f"{name} is larger than the limit of {limits.TEXT_BYTES >> 20} MiB. Split it."
+        )
+    if data.startswith((b"%PDF", b"PK\x03\x04")):
+        raise LcpError(f"{name} is a PDF or an office document. Save it as plain text.")
+    try:
+        return data.decode(encoding or encoding_of(data, name)).removeprefix("\ufeff")
+    except (LookupError, UnicodeError) as error:
+        raise LcpError(f"{name} cannot be read as {encoding} text. Check --encoding.") from error
 
 
 class TextFile:

@@ -114,7 +114,9 @@ def _python_table(source: Any) -> Table:
     if rows and all(isinstance(row, Mapping) for row in rows):
         keys = list(dict.fromkeys(key for row in rows for key in row))
         return Table(name, lambda: _numbered(map(r.get, keys) for r in rows), list(map(str, keys)))
-    rows = [row if isinstance(row, Iterable) and not isinstance(row, str) else [row] for row in rows]
+    rows = [
+        row if isinstance(row, Iterable) and not isinstance(row, str) else [row] for row in rows
+    ]
     headers = {1: ["token"], 2: ["sentence", "token"], 4: ["sentence", "token", "start", "end"]}
     widths = {len(row) for row in rows} or {1}
     if len(widths) > 1 or not widths <= set(headers):
@@ -149,7 +151,9 @@ def _workbook_records(path: Path, name: str) -> Iterator[Record]:
                 workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
             for sheet in workbook.worksheets:
                 sheet.reset_dimensions()  # some programs store a wrong size, which cuts rows off
-            filled = [s for s in workbook.worksheets if any(map(any, s.iter_rows(values_only=True)))]
+            filled = [
+                s for s in workbook.worksheets if any(map(any, s.iter_rows(values_only=True)))
+            ]
             if len(filled) > 1:
                 warn(f"{name} has {len(filled)} sheets. Only '{filled[0].title}' is read.")
             for sheet in filled[:1]:

@@ -10,7 +10,9 @@ class RatedAge(LookupFeature):
     name = "aoa"
     columns = (
         Rating("years", "Mean rated age", reason=_LATE),
-        Rating("known", "Share of raters who knew it", reason=below(0.95, "known to {:.0%} of adults")),
+        Rating(
+            "known", "Share of raters who knew it", reason=below(0.95, "known to {:.0%} of adults")
+        ),
     )
 
 
@@ -29,7 +31,11 @@ class TestedAge(LookupFeature):
 
     name = "aoa_test"
     columns = (
-        Rating("grade", "Grade, averaged over the word's meanings", reason=above(7, "taught late in school")),
+        Rating(
+            "grade",
+            "Grade, averaged over the word's meanings",
+            reason=above(7, "taught late in school"),
+        ),
     )
 
 

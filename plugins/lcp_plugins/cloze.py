@@ -22,8 +22,15 @@ class Cloze(UsesLanguageModel, ContextFeature):
         ),
         Column("entropy", "Entropy of the fillers, in nats", tolerance=0.15),
         Column("pieces", "Subword pieces in the target"),
-        Column("first_piece_log_prob", "ln probability of the first piece alone", tolerance=0.15, relative_tolerance=0.02),
-        Column("first_piece_rank", "Rank of the first piece alone", tolerance=3, relative_tolerance=0.2),
+        Column(
+            "first_piece_log_prob",
+            "ln probability of the first piece alone",
+            tolerance=0.15,
+            relative_tolerance=0.02,
+        ),
+        Column(
+            "first_piece_rank", "Rank of the first piece alone", tolerance=3, relative_tolerance=0.2
+        ),
     )
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:

@@ -41,14 +41,18 @@ class Neighbours(ContextFeature):
             first = bisect_right(tokens.starts, start)
             if first and start < tokens.starts[first - 1] + len(tokens.words[first - 1]):
                 first -= 1
-            bounds.append((offsets[sentence], first, bisect_left(tokens.starts, end), len(tokens.words)))
+            bounds.append(
+                (offsets[sentence], first, bisect_left(tokens.starts, end), len(tokens.words))
+            )
         begin, first, after, count = np.array(bounds, dtype=np.intp).reshape(-1, 4).T
         # Zipf values have two decimals. As integers, their sums do not depend on the batch.
         zipf = np.rint(resources.feature("wordfreq", words)["zipf"] * 100)
         sums = np.concatenate([[0], np.cumsum(zipf)])
 
         def mean(*ranges: tuple[NDArray[Any], NDArray[Any]]) -> NDArray[Any]:
-            clipped = [(begin + low.clip(0, count), begin + high.clip(0, count)) for low, high in ranges]
+            clipped = [
+                (begin + low.clip(0, count), begin + high.clip(0, count)) for low, high in ranges
+            ]
             size = np.sum([high - low for low, high in clipped], axis=0)
             total = np.sum([sums[high] - sums[low] for low, high in clipped], axis=0)
             return np.asarray(total / np.where(size, size * 100, np.nan))

@@ -28,7 +28,9 @@ class PreviousComplexity(FittedFeature):
     ) -> Mapping[str, NDArray[Any]]:
         described = self._describe([context.target for context in contexts], resources)
         scaling = fit_scaling(described)
-        forest = grow_forest(scale(described, scaling), labels, trees=50, leaf_rows=5, column_share=0.33)
+        forest = grow_forest(
+            scale(described, scaling), labels, trees=50, leaf_rows=5, column_share=0.33
+        )
         return scaling | forest
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
@@ -52,7 +54,11 @@ class PreviousComplexity(FittedFeature):
     def _describe(self, words: Sequence[str], resources: Resources) -> NDArray[Any]:
         tables = {name: resources.feature(name, words) for name in self.parameters["features"]}
         return to_array(
-            {f"{name}_{c}": table[c] for name, table in tables.items() for c in table.dtype.names or ()}
+            {
+                f"{name}_{c}": table[c]
+                for name, table in tables.items()
+                for c in table.dtype.names or ()
+            }
         )
 
 

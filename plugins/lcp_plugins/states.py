@@ -1,7 +1,16 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lcp_core import Column, Context, ContextFeature, LcpError, Resources, Values, WordFeature, hookimpl
+from lcp_core import (
+    Column,
+    Context,
+    ContextFeature,
+    LcpError,
+    Resources,
+    Values,
+    WordFeature,
+    hookimpl,
+)
 from lcp_plugins.neural import UsesLanguageModel
 
 _VECTOR = Column(
@@ -19,16 +28,26 @@ class _States(UsesLanguageModel):
 
     def resolve_columns(self, resources: Resources) -> Sequence[Column]:
         self._layers(resources)
-        return (replace(_VECTOR, width=self._size(resources, "hidden_size", "dim", "d_model", "n_embd")),)
+        return (
+            replace(
+                _VECTOR, width=self._size(resources, "hidden_size", "dim", "d_model", "n_embd")
+            ),
+        )
 
     def _pool(self, contexts: Sequence[Context], resources: Resources) -> Values:
         from lcp_plugins.neural.encoding import Encoder
 
         window = self.parameters.get("window", 0)
-        return {"vector": self.engine(resources, Encoder).pool(contexts, self._layers(resources), window)}
+        return {
+            "vector": self.engine(resources, Encoder).pool(
+                contexts, self._layers(resources), window
+            )
+        }
 
     def _layers(self, resources: Resources) -> list[int]:
-        depth = self._size(resources, "encoder_layers", "num_hidden_layers", "n_layers", "n_layer", "num_layers")
+        depth = self._size(
+            resources, "encoder_layers", "num_hidden_layers", "n_layers", "n_layer", "num_layers"
+        )
         layers = self.parameters["layers"] or range(1, depth + 1)
         if not all(type(layer) is int and 0 <= layer <= depth for layer in layers):
             raise LcpError(f"{self.name}.layers must be whole numbers from 0 to {depth}.")
@@ -46,7 +65,11 @@ class WordStates(_States, WordFeature):
     """A frozen encoder's states for the target on its own."""
 
     name = "word_states"
-    parameters = {"model": "sentence-transformers/all-mpnet-base-v2", "precision": "auto", "layers": []}
+    parameters = {
+        "model": "sentence-transformers/all-mpnet-base-v2",
+        "precision": "auto",
+        "layers": [],
+    }
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
         # After a space, byte-level tokenizers split a word as they do inside a sentence.
@@ -57,7 +80,12 @@ class ContextStates(_States, ContextFeature):
     """A frozen encoder's states for the target in its sentence."""
 
     name = "context_states"
-    parameters = {"model": "FacebookAI/roberta-base", "precision": "auto", "layers": [], "window": 0}
+    parameters = {
+        "model": "FacebookAI/roberta-base",
+        "precision": "auto",
+        "layers": [],
+        "window": 0,
+    }
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
         return self._pool(contexts, resources)

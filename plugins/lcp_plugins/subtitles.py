@@ -15,7 +15,13 @@ class SubtlexUS(LookupFeature):
     columns = (
         Count("log_count", "ln(1 + count) with the lemmas", source="count", reason=_RARE),
         Count("log_films", "ln(1 + films) with the lemmas", source="films", reason=_RARE),
-        Count("log_form_films", "ln(1 + films) of this form", source="films", with_lemmas=False, reason=_RARE),
+        Count(
+            "log_form_films",
+            "ln(1 + films) of this form",
+            source="films",
+            with_lemmas=False,
+            reason=_RARE,
+        ),
         Rating(
             "lowercase_share",
             "Share of its occurrences that start in lower case; low for names",
@@ -38,9 +44,16 @@ class Tubelex(LookupFeature):
     name = "tubelex"
     columns = (
         Count("log_channels", "ln(1 + channels) with the lemmas", source="channels"),
-        Count("log_form_channels", "ln(1 + channels) of this form", source="channels", with_lemmas=False),
+        Count(
+            "log_form_channels",
+            "ln(1 + channels) of this form",
+            source="channels",
+            with_lemmas=False,
+        ),
         Count("log_count", "ln(1 + count) with the lemmas", source="count"),
-        Count("log_leisure", "The same in comedy, entertainment, gaming and vlogs", source="leisure"),
+        Count(
+            "log_leisure", "The same in comedy, entertainment, gaming and vlogs", source="leisure"
+        ),
         Count("log_learning", "The same in education and science", source="learning"),
         Count("log_news", "The same in news and politics", source="news"),
     )

@@ -7,7 +7,9 @@ from lcp_plugins._reasons import above
 
 _LETTERS = re.compile(r"[^\W\d_]+(?:'[^\W\d_]+)*")
 _VOWEL_RUN = re.compile(r"[aeiouy]+")
-_SILENT = re.compile(r"(?<![^aeiouyl]l)(?:(?<=[^aeiouy])e|(?<=[^aeiouytd])ed|(?<=[^aeiouyscgxzh])es)$")
+_SILENT = re.compile(
+    r"(?<![^aeiouyl]l)(?:(?<=[^aeiouy])e|(?<=[^aeiouytd])ed|(?<=[^aeiouyscgxzh])es)$"
+)
 _EXTRA = re.compile(r"(?<![cgstx])i[aou]|(?<![gq])u[ao]|eo(?!p)|[aeiouy]ing|isms?$")
 
 

@@ -19,7 +19,9 @@ class WordNet(WordFeature):
     name = "wordnet"
     needs = Needs(lexicons=("wordnet", "lemmas"))
     columns = (
-        Column("senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in the dictionary")),
+        Column(
+            "senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in the dictionary")
+        ),
         *(Column(f"{part}_senses", f"Senses as {part}") for part in _PARTS),
         Column("semcor_count", "Occurrences in the sense-tagged SemCor corpus"),
         *(Column(name, description) for name, description in _PER_SENSE.items()),
@@ -27,7 +29,9 @@ class WordNet(WordFeature):
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
         keys = [
-            [f"{lemma}#{part}" for lemma, part in zip(e["lemmas"], e["parts"], strict=True)] if e else []
+            [f"{lemma}#{part}" for lemma, part in zip(e["lemmas"], e["parts"], strict=True)]
+            if e
+            else []
             for e in resources.lexicon("lemmas").lookup(words)
         ]
         found = iter(resources.lexicon("wordnet").lookup([key for own in keys for key in own]))
@@ -45,7 +49,9 @@ def _summary(entries: dict[str, Any]) -> dict[str, float | None]:
         "senses": senses,
         "semcor_count": total("semcor"),
         **{f"{name}_senses": total("senses", f"#{part}") for name, part in _PARTS.items()},
-        **{name: total(sources.get(name, name)) / senses if senses else None for name in _PER_SENSE},
+        **{
+            name: total(sources.get(name, name)) / senses if senses else None for name in _PER_SENSE
+        },
     }
 
 

@@ -26,8 +26,14 @@ PUBLISHED: dict[str, dict[str, dict[str, float]]] = {
         "the Sent2Vec paper": _five(0.3941, 0.3675, 0.1145, 0.0206, 0.1470),
     },
     "cwi2018/news/test": {"CAMB": {"macro_f1": 0.8736, "mae": 0.0558}, "SEQ": {"macro_f1": 0.8764}},
-    "cwi2018/wikinews/test": {"CAMB": {"macro_f1": 0.84, "mae": 0.0674}, "SEQ": {"macro_f1": 0.8504}},
-    "cwi2018/wikipedia/test": {"CAMB": {"macro_f1": 0.8115, "mae": 0.0739}, "SEQ": {"macro_f1": 0.816}},
+    "cwi2018/wikinews/test": {
+        "CAMB": {"macro_f1": 0.84, "mae": 0.0674},
+        "SEQ": {"macro_f1": 0.8504},
+    },
+    "cwi2018/wikipedia/test": {
+        "CAMB": {"macro_f1": 0.8115, "mae": 0.0739},
+        "SEQ": {"macro_f1": 0.816},
+    },
 }
 
 _CWI2018 = {

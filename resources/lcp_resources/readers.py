@@ -8,7 +8,11 @@ from pathlib import Path
 Entries = Iterator[tuple[str, list[float]]]
 
 _LEVELS = ("A1", "A2", "B1", "B2", "C1", "C2")
-_TUBELEX_GROUPS = (("comedy", "entertainment", "gaming", "people"), ("education", "science"), ("news",))
+_TUBELEX_GROUPS = (
+    ("comedy", "entertainment", "gaming", "people"),
+    ("education", "science"),
+    ("news",),
+)
 
 
 def _lines(path: Path) -> list[str]:

@@ -9,13 +9,23 @@ def with_parts(*features: str) -> list[str]:
 
 
 _CONTEXT = ["sentence_length", "neighbours"]
-_OPEN_FROM_PIP = ["length", "syllables", "uppercase", "scrabble", "wordfreq", "word_family", "wordnet"]
+_OPEN_FROM_PIP = [
+    "length",
+    "syllables",
+    "uppercase",
+    "scrabble",
+    "wordfreq",
+    "word_family",
+    "wordnet",
+]
 _OPEN_DOWNLOADS = ["visual_genome", "imagenet", "tubelex", "cefr", "word_complexity", "glasgow"]
 
 #: `default` without the corpus, for models that must work on any text.
 ANY_TEXT = [*with_parts(*_OPEN_FROM_PIP, "aoa", "aoa_test", "subtlex_us"), *_CONTEXT]
 #: What `lexical` adds to `default`, but for the children's subtitles.
-DOWNLOADS = with_parts(*_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision")
+DOWNLOADS = with_parts(
+    *_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision"
+)
 
 
 @hookimpl

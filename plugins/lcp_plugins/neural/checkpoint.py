@@ -20,7 +20,9 @@ class Checkpoint:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         with _quietly():
             try:
-                tokenizer = transformers.AutoTokenizer.from_pretrained(folder, trust_remote_code=False)
+                tokenizer = transformers.AutoTokenizer.from_pretrained(
+                    folder, trust_remote_code=False
+                )
                 model, report = auto_class.from_pretrained(
                     folder, dtype=torch.float32, trust_remote_code=False, output_loading_info=True
                 )

@@ -33,7 +33,9 @@ class Encoder:
         for row, pieces in enumerate(splitter.split(contexts, window)):
             if pieces.target:
                 sequence, start = splitter.framed(pieces, pieces.target)
-                targets.setdefault(sequence, []).append((row, range(start, start + len(pieces.target))))
+                targets.setdefault(sequence, []).append(
+                    (row, range(start, start + len(pieces.target)))
+                )
         sequences = list(targets)
         pooled = np.full((len(contexts), self.checkpoint.model.config.hidden_size), np.nan)
         for batch in self.checkpoint.batches(sequences):
@@ -47,11 +49,16 @@ class Encoder:
         return pooled
 
     def _padded_states(
-        self, sequences: Sequence[Sequence[int]], picks: Sequence[Sequence[int]], layers: Sequence[int]
+        self,
+        sequences: Sequence[Sequence[int]],
+        picks: Sequence[Sequence[int]],
+        layers: Sequence[int],
     ) -> list[Tensor]:
         model = self.checkpoint.model
         encoder = model.get_encoder() if model.config.is_encoder_decoder else model
-        hidden = encoder(**self.checkpoint.padded(sequences), output_hidden_states=True).hidden_states
+        hidden = encoder(
+            **self.checkpoint.padded(sequences), output_hidden_states=True
+        ).hidden_states
         rows = [row for row, own in enumerate(picks) for _ in own]
         positions = [position for own in picks for position in own]
         return [hidden[layer][rows, positions] for layer in layers]

@@ -85,7 +85,9 @@ class GapFiller:
         return hidden
 
     def _padded_logits(self, sequences: Sequences, gaps: list[int]) -> Tensor:
-        return self.checkpoint.logits_at(range(len(gaps)), gaps, **self.checkpoint.padded(sequences))
+        return self.checkpoint.logits_at(
+            range(len(gaps)), gaps, **self.checkpoint.padded(sequences)
+        )
 
     def _bart_logits(self, sequences: Sequences, gaps: list[int]) -> Tensor:
         # The decoder's output at the gap depends only on what precedes it, so it can stop there.

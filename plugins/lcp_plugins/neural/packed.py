@@ -63,12 +63,17 @@ class PackedEncoder:
         self.depth = len(self._layers)
 
     def states(
-        self, sequences: Sequence[Sequence[int]], picks: Sequence[Sequence[int]], layers: Collection[int]
+        self,
+        sequences: Sequence[Sequence[int]],
+        picks: Sequence[Sequence[int]],
+        layers: Collection[int],
     ) -> list[Tensor]:
         """For each of `layers`, in rising order, the states at the picked positions. 0 is the input."""
         lengths = [len(sequence) for sequence in sequences]
         starts = accumulate(lengths, initial=0)
-        picked = self._checkpoint.tensor([s + p for s, own in zip(starts, picks, strict=False) for p in own])
+        picked = self._checkpoint.tensor(
+            [s + p for s, own in zip(starts, picks, strict=False) for p in own]
+        )
         hidden = self._embed(sequences)
         found = [hidden[picked]] if 0 in layers else []
         widest = max(self._layers[0].widen.width, self._layers[0].query_key_value.width)
@@ -103,7 +108,9 @@ class PackedEncoder:
         for length, run in groupby(lengths):
             count = len(list(run))
             end = start + count * length
-            query, key, value = projected[start:end].view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+            query, key, value = (
+                projected[start:end].view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
+            )
             mixed = functional.scaled_dot_product_attention(query, key, value)
             output[start:end].view(count, length, self._heads, -1).copy_(mixed.transpose(1, 2))
             start = end

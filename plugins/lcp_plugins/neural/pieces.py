@@ -28,6 +28,8 @@ class Splitter:
     def split(self, contexts: Sequence[Context], window: int = 0) -> list[Pieces]:
         """Keep `window` pieces on each side of the target or, with 0, all that the model takes."""
         sentences = list(dict.fromkeys(context.sentence for context in contexts))
+        if not sentences:
+            return []
         # The sentence is split as it stands, so the target has the ids that it has in context.
         encoded = self.tokenizer(
             sentences,

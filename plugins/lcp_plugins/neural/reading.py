@@ -20,7 +20,9 @@ class Reader:
         # A masked model also loads as a causal one, and would then see the word it is to guess.
         if tokenizer.mask_token_id is not None or tokenizer.eos_token_id is None:
             raise LcpError(f"the model {name} does not read left to right. Use one like GPT-2.")
-        self._start = tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        self._start = (
+            tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
+        )
         self.checkpoint.cast_body()
 
     @torch.inference_mode()

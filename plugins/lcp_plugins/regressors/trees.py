@@ -32,7 +32,9 @@ def grow_forest(
     grown = [estimator.tree_ for estimator in forest.fit(values, labels).estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in grown[:-1])])
     children = [
-        np.where(tree.children_left < 0, -1, root + np.stack([tree.children_left, tree.children_right]))
+        np.where(
+            tree.children_left < 0, -1, root + np.stack([tree.children_left, tree.children_right])
+        )
         for tree, root in zip(grown, roots, strict=True)
     ]
     return {

@@ -96,7 +96,9 @@ class Sent2VecModel:
             raise ValueError(f"it is a fastText file of version {version}")
         self.arguments = Arguments(*read(_ARGUMENTS))
         if self.arguments.model != _SENT2VEC or self.arguments.dim < 1:
-            raise ValueError("it is another kind of model" if signed else "it is another kind of file")
+            raise ValueError(
+                "it is another kind of model" if signed else "it is another kind of file"
+            )
         size, self._words, _, _ = read(_DICTIONARY)
         if signed and read(_PRUNED)[0] >= 0:
             raise ValueError("it is pruned")
@@ -111,7 +113,9 @@ class Sent2VecModel:
         self._vectors = matrix()
         matrix()
         buckets = self.arguments.buckets if self.arguments.ngrams > 1 else 0
-        sound = len(self._vectors) >= self._words + buckets and (buckets > 0 or self.arguments.ngrams < 2)
+        sound = len(self._vectors) >= self._words + buckets and (
+            buckets > 0 or self.arguments.ngrams < 2
+        )
         if at != len(data) or not sound:
             raise ValueError("its parts do not add up to its size")
 

@@ -60,7 +60,9 @@ def train_sent2vec(
         trainer = _Trainer(np.array([0, *(n for _, n in kept)]), counts.total(), settings)
         losses = []
         steps = settings.epochs * len(blocks)
-        with tqdm(total=steps, desc="Sent2Vec", disable=None if progress else True, leave=False) as bar:
+        with tqdm(
+            total=steps, desc="Sent2Vec", disable=None if progress else True, leave=False
+        ) as bar:
             for epoch in range(settings.epochs):
                 seen = []
                 for step, block in enumerate(trainer.random.permutation(blocks)):
@@ -73,7 +75,14 @@ def train_sent2vec(
     if not np.isfinite(trainer.inputs).all():
         raise LcpError("training diverged. Try a lower --learning-rate.")
     arguments = Arguments(
-        *(settings.dim, 5, settings.epochs, settings.min_count, settings.negatives, settings.ngrams),
+        *(
+            settings.dim,
+            5,
+            settings.epochs,
+            settings.min_count,
+            settings.negatives,
+            settings.ngrams,
+        ),
         buckets=trainer.buckets,
         sampling=settings.sampling,
     )
@@ -88,7 +97,10 @@ def _spool(sentences: Iterable[str], spool: IO[bytes]) -> tuple[Counter[str], li
     def pieces() -> Iterator[list[str]]:
         for sentence in sentences:
             tokens = _TOKEN.findall(sentence.lower().replace("\0", " "))
-            yield from (tokens[at : at + _LONGEST_SENTENCE] for at in range(0, len(tokens), _LONGEST_SENTENCE))
+            yield from (
+                tokens[at : at + _LONGEST_SENTENCE]
+                for at in range(0, len(tokens), _LONGEST_SENTENCE)
+            )
 
     counts: Counter[str] = Counter()
     numbers: dict[str, int] = {}
@@ -125,7 +137,9 @@ class _Trainer:
         losses = []
         for at in range(0, len(targets), _BATCH):
             batch = targets[at : at + _BATCH]
-            rows, examples = self._contexts(words, batch, starts[sentence[batch]], lengths[sentence[batch]])
+            rows, examples = self._contexts(
+                words, batch, starts[sentence[batch]], lengths[sentence[batch]]
+            )
             rate = self.settings.learning_rate * (1 - start - (end - start) * at / len(targets))
             losses.append(self._step(rows, examples, words[batch], rate))
         return losses
@@ -148,13 +162,17 @@ class _Trainer:
             for reach in range(1, self.settings.ngrams):
                 hashed = hashed[:-1] * np.uint64(NGRAM_MULTIPLIER) + ids[reach:].astype(np.uint64)
                 whole = whole[:-1] & usable[reach:] & (example[reach:] == example[:-reach])
-                rows.append(len(self.outputs) + (hashed[whole] % np.uint64(self.buckets)).astype(np.int64))
+                rows.append(
+                    len(self.outputs) + (hashed[whole] % np.uint64(self.buckets)).astype(np.int64)
+                )
                 examples.append(example[:-reach][whole])
         return np.concatenate(rows), np.concatenate(examples)
 
     def _step(self, rows: Integers, examples: Integers, targets: Integers, rate: float) -> float:
         count = len(targets)
-        noise = np.searchsorted(self._noise, self.random.random((count, self.settings.negatives)), "right")
+        noise = np.searchsorted(
+            self._noise, self.random.random((count, self.settings.negatives)), "right"
+        )
         while (clash := noise == targets[:, None]).any():
             noise[clash] = np.searchsorted(self._noise, self.random.random(clash.sum()), "right")
         candidates = np.minimum(np.column_stack([targets, noise]), len(self.outputs) - 1)
@@ -173,7 +191,11 @@ class _Trainer:
         return float(np.logaddexp(0, -margins).sum() / count)
 
 
-def _gather(rows: Integers, examples: Integers, weights: NDArray[Any], count: int) -> tuple[Integers, Any]:
+def _gather(
+    rows: Integers, examples: Integers, weights: NDArray[Any], count: int
+) -> tuple[Integers, Any]:
     """The distinct rows, and the matrix of their weights in each example."""
     touched, place = np.unique(rows, return_inverse=True)
-    return touched, sparse.coo_array((weights.astype(np.float32), (place, examples)), (len(touched), count))
+    return touched, sparse.coo_array(
+        (weights.astype(np.float32), (place, examples)), (len(touched), count)
+    )

@@ -1,0 +1,4 @@
+from lcp_core.cli import main
+
+if __name__ == "__main__":
+    main(prog_name="lcp-features")

@@ -1,0 +1,63 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.datasets.reader import ReadOptions
+    from lcp_core.host import Host
+    from lcp_core.models.training import Design
+
+
+@click.command()
+@click.argument("data", nargs=-1, required=True)
+@click.option(
+    "--drop",
+    multiple=True,
+    metavar="FEATURES",
+    help="Leave these out together. Repeat it for more runs.  [default: each feature in turn]",
+)
+@click.option(
+    "--cv", "folds", type=click.IntRange(2), default=5, show_default=True, metavar="FOLDS"
+)
+@options.json_option
+@options.with_design
+@options.with_reading
+@options.with_host
+def ablate(
+    data: Sequence[str],
+    drop: Sequence[str],
+    folds: int,
+    as_json: bool,
+    design: Design,
+    reading: ReadOptions,
+    host: Host,
+) -> None:
+    """Measure what features add, by cross-validation.
+
+    A negative difference means that the model is worse without the feature.
+    """
+    from lcp_core.models import experiments
+    from lcp_core.models.training import Training
+
+    training = Training(host, [host.open(source, reading) for source in data], design)
+    result = experiments.ablate(host, training, drop, folds)
+    if as_json:
+        display.print_json(result)
+        return
+    metric = "macro_f1" if "macro_f1" in result else "pearson"
+    rows = [
+        {
+            "without": name,
+            metric: found[metric]["second"],
+            **display.difference_cells(found[metric]),
+        }
+        for name, found in result["without"].items()
+        if metric in found
+    ]
+    rows.sort(key=lambda row: row["difference"])
+    display.print_table([{"without": "nothing", metric: result[metric]}, *rows])

@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.datasets.reader import ReadOptions
+    from lcp_core.host import Host
+
+
+@click.command()
+@click.argument("data", nargs=-1)
+@options.features_option
+@options.json_option
+@options.with_reading
+@options.with_host
+def build(
+    data: Sequence[str], features: Sequence[str], as_json: bool, reading: ReadOptions, host: Host
+) -> None:
+    """Load lexicons, get models and fill the cache.
+
+    Hits and misses count distinct inputs, including the words that other features ask about.
+    Coverage is the share of rows that a feature knows.
+    """
+    report = host.build([host.open(source, reading) for source in data], features or "default")
+    if as_json:
+        display.print_json(report)
+    elif data:
+        display.print_table(list(map(_for_people, report)))
+    else:
+        click.echo(f"Ready: {', '.join(row['feature'] for row in report)}.")
+
+
+def _for_people(row: dict[str, Any]) -> dict[str, Any]:
+    return {
+        "feature": row["feature"],
+        "hits": row["hits"] if row["cached"] else "not cached",
+        "misses": row["misses"] if row["cached"] else None,
+        "seconds": f"{row['seconds']:7.2f}",
+        "coverage": None if row["coverage"] is None else f"{row['coverage']:8.1%}",
+    }

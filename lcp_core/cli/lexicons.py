@@ -1,0 +1,75 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.datasets.reader import ReadOptions
+    from lcp_core.host import Host
+
+
+@click.group(invoke_without_command=True)
+@options.json_option
+@options.home_options
+@click.pass_context
+def lexicons(context: click.Context, as_json: bool, **where: Any) -> None:
+    """List the lexicons, or add your own."""
+    if context.invoked_subcommand:
+        return
+    from lcp_core import listing
+
+    found = listing.lexicons(options.make_host(**where))
+    brief = ("name", "status", "entries", "licence")
+    display.print_table(
+        found if as_json else [{k: row.get(k) for k in brief} for row in found], as_json
+    )
+
+
+@lexicons.command()
+@click.argument("name")
+@click.argument("file")
+@click.option("--corpus", is_flag=True, help="Count the lemmas of a text, a folder or an archive.")
+@click.option(
+    "--count",
+    "counts",
+    multiple=True,
+    metavar="COLUMN",
+    help="This column holds counts: 0 for an unseen word.",
+)
+@click.option("--licence", "--license", default="not stated", help="For the provenance.")
+@click.option("--citation", default="", help="For the provenance.")
+@options.with_table
+@options.with_language
+def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) -> None:
+    """Make a table of words the feature NAME.
+
+    Under the name of a catalogue lexicon, it replaces that one.
+    """
+    about = host.library.add(
+        name,
+        file,
+        language=host.language,
+        columns=reading.columns,
+        encoding=reading.encoding,
+        decimal=reading.decimal,
+        **details,
+    )
+    use = (
+        "It replaces the catalogue's."
+        if name in host.registry.lexicons
+        else f"Use it with -f {name}."
+    )
+    click.echo(
+        f"Added {name}: {about.entries:,} words with {', '.join(about.columns)}. {use}", err=True
+    )
+
+
+@lexicons.command()
+@click.argument("name")
+@options.with_home
+def remove(name: str, host: Host) -> None:
+    """Remove a lexicon that you added."""
+    host.library.remove(name)

@@ -1,0 +1,81 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.host import Host
+
+
+@click.command()
+@click.argument("file")
+@click.option(
+    "-m", "--model", default="readers", show_default=True, help="A file or a shipped model."
+)
+@click.option("--threshold", type=float, help="The lowest score to mark.  [default: 0.15]")
+@click.option("--known", metavar="FILE", help="A list of words that the reader already knows.")
+@click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+@options.json_option
+@options.trust_option
+@options.with_local_host
+def mark(
+    file: str,
+    model: str,
+    threshold: float | None,
+    known: str | None,
+    encoding: str | None,
+    as_json: bool,
+    trust: Sequence[str],
+    host: Host,
+) -> None:
+    """Show the hard words of a text, and why they are hard.
+
+    FILE is plain text, or - for standard input.
+    """
+    from lcp_core.marking.marker import DEFAULT_THRESHOLD, Marker
+    from lcp_core.models.file import load_trained
+    from lcp_core.models.model import Scorer
+    from lcp_core.tables.streams import read_text
+    from lcp_core.text import WORD
+
+    text = read_text(file, encoding)
+    # Lines, commas and spaces all separate words, so a list, a table and an essay all work.
+    familiar = WORD.findall(read_text(known, encoding)) if known else []
+    marker = Marker(Scorer(load_trained(model, host, trust), host))
+    marks = list(
+        marker.marks(text, DEFAULT_THRESHOLD if threshold is None else threshold, familiar)
+    )
+    if as_json:
+        display.print_json(marks)
+    else:
+        _show(text, marks)
+
+
+def _show(text: str, marks: list[dict[str, Any]]) -> None:
+    coloured = click.get_text_stream("stdout").isatty()
+    pieces, done = [], 0
+    for found in marks:
+        word = (
+            click.style(found["text"], fg="black", bg="yellow")
+            if coloured
+            else f"[{found['text']}]"
+        )
+        pieces += [display.printable(text[done : found["start"]]), word]
+        done = found["end"]
+    click.echo("".join([*pieces, display.printable(text[done:])]).rstrip() + "\n")
+    hardest: dict[str, dict[str, Any]] = {}
+    for found in sorted(marks, key=lambda found: -found["score"]):
+        row = {
+            "word": found["text"],
+            "score": f"{found['score']:.2f}",
+            "why": "; ".join(found["reasons"]),
+        }
+        hardest.setdefault(found["text"].lower(), row)
+    if hardest:
+        display.print_table(list(hardest.values()))
+    else:
+        click.echo("No hard words.")

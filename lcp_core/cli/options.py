@@ -1,0 +1,195 @@
+"""Options that several commands share. Each group reaches its command as one object."""
+
+from __future__ import annotations
+
+import functools
+import json
+import os
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.errors import LcpError, missing_extra
+
+if TYPE_CHECKING:
+    from lcp_core.datasets.reader import ReadOptions
+    from lcp_core.host import Host
+    from lcp_core.models.training import Design
+
+Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
+FILE = click.Path(path_type=Path, dir_okay=False)
+
+
+def pairs(_context: object, _option: object, given: Sequence[str]) -> dict[str, str]:
+    if wrong := [text for text in given if "=" not in text]:
+        raise click.BadParameter(f"'{wrong[0]}' is not of the form NAME=VALUE.")
+    return {name.strip(): value for name, _, value in (text.partition("=") for text in given)}
+
+
+def json_pairs(context: object, option: object, given: Sequence[str]) -> dict[str, Any]:
+    """Values are numbers, lists or true and false where JSON reads them so, and else text."""
+
+    def value(text: str) -> Any:
+        try:
+            return json.loads(text)
+        except ValueError:
+            return text
+
+    return {name: value(text) for name, text in pairs(context, option, given).items()}
+
+
+def _group(argument: str, make: Callable[..., object], *options: click.Option) -> Decorator:
+    def decorate(command: Command) -> Command:
+        @functools.wraps(command)
+        def run(**given: Any) -> Any:
+            own = {option.name: given.pop(option.name) for option in options if option.name}
+            return command(**given, **{argument: make(**own)})
+
+        return _attach(run, options)
+
+    return decorate
+
+
+def _attach(command: Any, options: Sequence[click.Option]) -> Any:
+    command.__click_params__ = [*getattr(command, "__click_params__", ()), *options[::-1]]
+    return command
+
+
+def make_host(
+    no_cache: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    **arguments: Any,
+) -> Host:
+    from lcp_core.host import Host
+
+    context = click.get_current_context()
+    outer = context.parent
+    while outer:  # as in `lcp-features --home X cache --block Y info`
+        for name in ("home", "cache_dir", "plugins", "block"):
+            arguments[name] = arguments[name] or outer.params.get(name, arguments[name])
+        outer = outer.parent
+    cache = arguments.pop("cache_dir") or True
+    host = Host(cache=not no_cache and cache, progress=True, **arguments)
+    if jobs and scheduler:
+        raise LcpError("--jobs starts workers, and --scheduler uses existing ones. Give only one.")
+    if scheduler or (jobs and jobs > 1):
+        try:
+            from lcp_core.cluster import Cluster
+        except ImportError as error:
+            raise missing_extra("--jobs or --scheduler", "dask") from error
+        cluster = Cluster(host, jobs=jobs, scheduler=scheduler)
+        host.orchestrator.workers = context.with_resource(cluster)
+    return host
+
+
+def _make_reading(**arguments: Any) -> ReadOptions:
+    from lcp_core.datasets.reader import ReadOptions
+
+    return ReadOptions(**arguments)
+
+
+def _make_design(**arguments: Any) -> Design:
+    from lcp_core.models.training import Design
+
+    return Design(**arguments)
+
+
+_FOLDER = click.Path(path_type=Path, file_okay=False)
+_HOME = (
+    click.Option(["--home"], type=_FOLDER, help="Where lexicons and the cache live."),
+    click.Option(["--cache-dir"], type=_FOLDER, help="Keep the feature cache here instead."),
+    click.Option(
+        ["--plugin", "plugins"], multiple=True, metavar="FILE", help="A plugin's .py file."
+    ),
+    click.Option(["--block"], multiple=True, metavar="PLUGIN", help="Do not load this plugin."),
+)
+_LANGUAGE = click.Option(["--language"], metavar="CODE", help="[default: the data's own, else en]")
+_COMPUTING = (
+    _LANGUAGE,
+    click.Option(
+        ["--set", "parameters"],
+        multiple=True,
+        callback=json_pairs,
+        metavar="FEATURE.PARAMETER=VALUE",
+        help="Change a feature's parameter.",
+    ),
+    click.Option(["--skip-unavailable"], is_flag=True, help="Leave out what cannot be had."),
+    click.Option(["--no-cache"], is_flag=True, help="Neither read nor write the feature cache."),
+)
+_WORKERS = (
+    click.Option(["--jobs"], type=click.IntRange(1), metavar="N", help="Start N Dask workers."),
+    click.Option(["--scheduler"], metavar="ADDRESS", help="Use this Dask cluster."),
+)
+_TABLE = (
+    click.Option(
+        ["--column", "columns"],
+        multiple=True,
+        callback=pairs,
+        metavar="FIELD=HEADER",
+        help="Say which column holds a field.",
+    ),
+    click.Option(["--encoding"], help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.Option(
+        ["--decimal"], type=click.Choice([".", ","]), help="The decimal mark, if in doubt."
+    ),
+)
+_FORMAT = click.Option(["--format"], help="The input's format, if it is not recognised.")
+_FEATURES_HELP = "Features and sets, separated by commas.  [default: default]"
+
+with_home = _group("host", make_host, *_HOME)
+with_language = _group("host", make_host, *_HOME, _LANGUAGE)
+with_local_host = _group("host", make_host, *_HOME, *_COMPUTING)
+with_host = _group("host", make_host, *_HOME, *_COMPUTING, *_WORKERS)
+with_table = _group("reading", _make_reading, *_TABLE)
+with_reading = _group("reading", _make_reading, _FORMAT, *_TABLE)
+with_design = _group(
+    "design",
+    _make_design,
+    click.Option(["-f", "--features"], multiple=True, help=_FEATURES_HELP),
+    click.Option(
+        ["-r", "--regressor"],
+        help="lightgbm (the default), forest, xgboost, mlp, ridge, kernel_ridge, stack, or the "
+        "import path of a scikit-learn estimator.",
+    ),
+    click.Option(
+        ["--option", "options"],
+        multiple=True,
+        callback=json_pairs,
+        metavar="NAME=VALUE",
+        help="Change one of the regressor's options.",
+    ),
+    click.Option(["--recipe"], help="lexical, fast, best, forest or sent2vec."),
+)
+
+features_option = click.option("-f", "--features", multiple=True, help=_FEATURES_HELP)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+trust_option = click.option(
+    "--trust", multiple=True, metavar="TYPE", help="Allow this type in a scikit-learn model."
+)
+threshold_option = click.option(
+    "--threshold", type=float, help="Give the label 1 to scores of at least this."
+)
+keep_option = click.option(
+    "--keep", default="", metavar="COLUMNS", help="Input columns to copy, such as token,sentence."
+)
+output_option = click.option("-o", "--output", type=FILE, help="[default: standard output]")
+
+
+def home_options(command: Command) -> Any:
+    """The options of `with_home`, for a group that makes its host only if no command follows."""
+    return _attach(command, _HOME)
+
+
+def check_output(output: Path | None, *sources: str | None) -> None:
+    """Before the work starts, so that hours of it are not lost to a wrong path."""
+    if output is None:
+        return
+    if output.is_file() and any(s and Path(s).is_file() and output.samefile(s) for s in sources):
+        raise LcpError(f"{output} is also an input. Write to another file.")
+    folder = next(path for path in output.absolute().parents if path.exists())
+    if not (output.exists() and not output.is_file()) and not os.access(folder, os.W_OK | os.X_OK):
+        raise LcpError(f"{output} cannot be written. Check that {folder} is a writable folder.")

@@ -1,0 +1,69 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.cli import display, options
+from lcp_core.errors import LcpError
+
+if TYPE_CHECKING:
+    from lcp_core.host import Host
+
+
+@click.group(invoke_without_command=True)
+@options.json_option
+@options.home_options
+@click.pass_context
+def plugins(context: click.Context, as_json: bool, **where: Any) -> None:
+    """List the plugins, or check their features."""
+    if context.invoked_subcommand:
+        return
+    rows = [
+        {
+            "name": plugin.name,
+            "version": plugin.version,
+            "status": "blocked"
+            if plugin.blocked
+            else f"failed: {plugin.error}"
+            if plugin.error
+            else "ok",
+            "features": plugin.features,
+        }
+        for plugin in options.make_host(**where).registry.plugins
+    ]
+    display.print_table(rows, as_json)
+
+
+@plugins.command()
+@click.argument("names", nargs=-1)
+@options.with_local_host
+def check(names: Sequence[str], host: Host) -> None:
+    """Run the conformance suite on plugins or features.
+
+    With no NAMES, on every feature that needs no pretrained model.
+    """
+    from lcp_core.conformance import find_faults
+    from lcp_core.errors import UnavailableError
+
+    by_plugin = {
+        plugin.name: plugin.features for plugin in host.registry.plugins if plugin.features
+    }
+    chosen = [feature for name in names for feature in by_plugin.get(name, [name])]
+    failed = [] if names else [plugin.name for plugin in host.registry.plugins if plugin.error]
+    for name in chosen or host.registry.features.items:
+        if not names and host.registry.features[name].resolve_needs().models:
+            click.echo(f"{name}: not checked, as it needs a model; name it to check it")
+            continue
+        try:
+            faults = list(find_faults(host, name))
+        except UnavailableError as error:
+            if names and not host.skip_unavailable:
+                raise
+            click.echo(f"{name}: not checked: {error}")
+            continue
+        click.echo(f"{name}: FAILED\n  " + "\n  ".join(faults) if faults else f"{name}: ok")
+        failed += [name] if faults else []
+    if failed:
+        raise LcpError(f"these did not pass: {', '.join(failed)}.")

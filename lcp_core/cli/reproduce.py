@@ -1,0 +1,45 @@
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.host import Host
+
+
+@click.command()
+@click.argument("recipe")
+@click.option(
+    "--only", multiple=True, metavar="EXPERIMENT", help="Run just this one, such as single."
+)
+@options.json_option
+@options.with_host
+def reproduce(recipe: str, only: Sequence[str], as_json: bool, host: Host) -> None:
+    """Train and test a recipe, beside published results.
+
+    RECIPE is forest or sent2vec, the two papers, or lexical, fast or best.
+    """
+    from lcp_core.models import experiments
+
+    result = experiments.reproduce(host, recipe, only)
+    if as_json:
+        display.print_json(result)
+        return
+    runs = [result, *filter(None, [result.get(experiments.MULTI)]), *result["variants"].values()]
+    display.print_table(
+        [
+            row
+            for run in runs
+            for row in display.metric_rows(
+                f"{run['experiment']} ({run['test']})", run, run["published"]
+            )
+        ]
+    )
+    for line in result["substituted"]:
+        click.echo(f"Substituted: {line}")
+    for name, cause in result["skipped"].items():
+        click.echo(f"Skipped {name}: {cause}")

@@ -1,0 +1,1 @@
+"""Finding the hard words of running text."""

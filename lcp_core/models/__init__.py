@@ -1,0 +1,1 @@
+"""Training, storing and judging models."""

@@ -1,0 +1,107 @@
+"""What the operator configured. A request only ever chooses from these by name."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from lcp_core import listing
+from lcp_core.datasets.rows import Rows
+from lcp_core.errors import LcpError, suggest
+from lcp_core.host import Host
+from lcp_core.languages import ENGLISH
+from lcp_core.marking.marker import Marker
+from lcp_core.models.file import load_trained
+from lcp_core.models.model import Scorer
+from lcp_core.plan import Plan
+from lcp_core.selection import Wanted
+from lcp_core.server import schema
+from lcp_core.server.guards import Refused
+from lcp_core.text import slug
+
+_OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
+
+
+class Service:
+    def __init__(
+        self, host: Host, features: Wanted, models: Mapping[str, str], trust: Sequence[str] = ()
+    ) -> None:
+        self.host, self.language = host, host.language or ENGLISH
+        host.orchestrator.keep_models, host.orchestrator.progress = True, False
+        self._plan = host.plan(features)
+        if fitted := [member.reference.name for member in self._plan.members if member.fitted]:
+            raise LcpError(f"'{fitted[0]}' learns from labels. Serve a model that has it, with -m.")
+        english = self.language == ENGLISH
+        shipped = {
+            name: name for name in host.registry.models.items if english and name not in models
+        }
+        self._scorers = {
+            name: Scorer(load_trained(source, host, trust), host)
+            for name, source in {**models, **shipped}.items()
+        }
+        self._markers = {name: Marker(scorer) for name, scorer in self._scorers.items() if english}
+        plans = [self._plan, *(scorer.plan for scorer in self._scorers.values())]
+        bounds = [bound for plan in plans for bound in plan.all_bounds()]
+        for source in {source for bound in bounds for source in bound.models}:
+            source.fetch(host.home)  # so that no request waits for a download
+        self._fields = {name for bound in bounds for name in bound.needs.fields} - {*_OWN_FIELDS}
+        self._choices = {
+            f"{m.reference.name}:{m.reference.part}" if m.reference.part else m.reference.name: [m]
+            for m in self._plan.members
+        }
+        served = {member.reference: member for member in self._plan.members}
+        sets = {name: host.select(name) for name in host.registry.sets.items}
+        self._sets = {
+            name: [served[reference] for reference in references if reference in served]
+            for name, references in sets.items()
+            if all(r in served or r.name in self._plan.skipped for r in references)
+        }
+
+    def offer(self) -> dict[str, Any]:
+        return {
+            "features": [
+                listing.describe(member.feature, member.columns) | {"name": name}
+                for name, (member,) in self._choices.items()
+            ],
+            "sets": list(self._sets),
+            "models": list(self._scorers),
+            "language": self.language,
+            "limits": {
+                "body_bytes": schema.BODY_BYTES,
+                "rows": schema.ROWS,
+                "text_chars": schema.TEXT_CHARS,
+                "json_numbers": schema.JSON_NUMBERS,
+            },
+        }
+
+    def plan(self, names: Sequence[str] | None) -> Plan:
+        if names is None:
+            return self._plan
+        offered = self._choices | self._sets
+        members = (
+            m for at, name in enumerate(names) for m in _choose(offered, name, "features", at)
+        )
+        return self._plan.only(list({member.reference: member for member in members}.values()))
+
+    def scorer(self, name: str | None) -> Scorer:
+        scorer: Scorer = _choose(self._scorers, name or next(iter(self._scorers), ""), "model")
+        return scorer
+
+    def marker(self, name: str) -> Marker:
+        marker: Marker = _choose(self._markers, name, "model")
+        return marker
+
+    def rows(self, given: Sequence[schema.Row]) -> Rows:
+        """Through the same reader as any table, so that targets are found in the same way."""
+        records = [{name: getattr(row, name) for name in _OWN_FIELDS} for row in given]
+        rows = self.host.open(records).read(needs_context=False)
+        for name in self._fields:
+            rows.fields[name] = [
+                {slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given
+            ]
+        return rows
+
+
+def _choose(offered: Mapping[str, Any], name: str, *where: str | int) -> Any:
+    if name not in offered:
+        cause = f"{name!r} is not served here.{suggest(name, offered)} GET /features lists what is."
+        raise Refused(422, ["body", *where], cause)
+    return offered[name]
