@@ -1,0 +1,146 @@
+"""Kernel ridge on numbers and vectors together."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core import Labels, Matrix, Regressor, hookimpl, to_array
+from lcp_plugins.regressors.scaling import ArrayRegressor, fit_scaling, scale
+
+_BLOCK_ROWS = 1000
+_CLIP = 4  # standard deviations; counts have tails that would swamp a distance
+#: The share of the kernel on the numbers, on the vectors, and of their product.
+_MIX = (0.45, 0.2, 0.15)
+
+
+class _Points(NamedTuple):
+    """Rows as the kernel sees them. In each part, a row's squared length is about 1."""
+
+    numbers: NDArray[Any]
+    vectors: NDArray[Any]
+
+
+class KernelRidge(ArrayRegressor):
+    """Radial kernels on the numbers and on the vectors, and their product."""
+
+    name = "kernel_ridge"
+    options = {
+        "ridge": 0.24,
+        #: Error that all rows of a target share. It keeps frequent targets from counting too much.
+        "target_ridge": 0.01,
+        "gamma": 0.3,
+        "vector_gamma": 0.15,
+        #: The exact solution needs 4 bytes times rows squared. Past this many, Nystroem's is used.
+        "exact_rows": 12_000,
+        "landmarks": 4000,
+        "seed": 0,
+    }
+
+    def fit(self, matrix: Matrix, labels: Labels, importance: NDArray[Any] | None = None) -> None:
+        """`importance`, one per number, stretches the distance along the columns that matter."""
+        self._fit_scales(matrix, importance)
+        mean = labels.values.mean()
+        centred = (labels.values - mean).astype(np.float32)
+        solve = self._exact if len(centred) <= self.options["exact_rows"] else self._approximate
+        support, weights = solve(matrix, centred, labels.groups)
+        self.arrays |= {"numbers": support.numbers, "vectors": support.vectors.astype(np.float16)}
+        self.arrays |= {"weights": weights, "mean": np.array(mean)}
+
+    def predict(self, matrix: Matrix) -> NDArray[Any]:
+        support = _Points(self.arrays["numbers"], self.arrays["vectors"].astype(np.float32))
+        parts = [block @ self.arrays["weights"] for _, block in self._blocks(matrix, support)]
+        return np.asarray(np.concatenate(parts) + self.arrays["mean"])
+
+    def _exact(self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]) -> tuple[_Points, Any]:
+        from scipy import linalg
+
+        points = self._points(matrix, slice(None))
+        gram = np.empty((len(values), len(values)), np.float32)
+        for rows, block in self._blocks(matrix, points):
+            gram[rows] = block + np.float32(self.options["target_ridge"]) * (groups[rows, None] == groups)
+        gram[np.diag_indices_from(gram)] += self.options["ridge"]
+        factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)  # in place
+        return points, linalg.cho_solve(factor, values, check_finite=False)
+
+    def _approximate(self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]) -> tuple[_Points, Any]:
+        from scipy import linalg
+        from sklearn.kernel_approximation import Nystroem
+
+        # One row of every target comes before any second one, which would add little.
+        order = np.random.default_rng(self.options["seed"]).permutation(len(values))
+        repeated = np.ones(len(order), bool)
+        repeated[np.unique(groups[order], return_index=True)[1]] = False
+        chosen = order[np.argsort(repeated, kind="stable")][: self.options["landmarks"]]
+        landmarks, identity = self._points(matrix, chosen), np.eye(len(chosen), dtype=np.float32)
+        mapping = Nystroem("precomputed", n_components=len(chosen), random_state=0)
+        mapping.fit(self._kernel(landmarks, landmarks) + 1e-4 * identity)
+        # The normal equations are summed block by block, so memory does not grow with the rows.
+        gram, moments = self.options["ridge"] * identity, np.zeros(len(chosen), np.float32)
+        for rows, block in self._blocks(matrix, landmarks):
+            mapped = mapping.transform(block)
+            gram += mapped.T @ mapped
+            moments += mapped.T @ values[rows]
+        return landmarks, mapping.transform(identity) @ linalg.cho_solve(linalg.cho_factor(gram), moments)
+
+    def _fit_scales(self, matrix: Matrix, importance: NDArray[Any] | None) -> None:
+        step = max(1, len(next(iter(matrix.values()))) // self.options["exact_rows"])
+        numbers, vectors = _split(matrix, slice(None, None, step))
+        self.arrays = fit_scaling(numbers)
+        stretch = np.ones(numbers.shape[1] + len(self.arrays["flagged"]))
+        if importance is not None and importance.any():
+            weights = np.sqrt(importance / importance.sum() + 1e-4)
+            stretch = np.pad(weights, (0, len(stretch) - len(weights)), constant_values=np.quantile(weights, 0.25))
+        stretch *= scale(numbers, self.arrays).any(axis=0)  # a constant column says nothing
+        self.arrays["stretch"] = np.sqrt(stretch / (stretch.sum() or 1))
+        known = vectors[~np.isnan(vectors).any(axis=1)]
+        known = known if len(known) else np.zeros((1, vectors.shape[1]), np.float32)
+        # Every vector column counts the same, whatever its width.
+        widths = np.array([values.shape[1] for values in matrix.values() if values.ndim == 2], int)
+        self.arrays |= {
+            "vector_offset": known.mean(axis=0),
+            "vector_spread": np.maximum(known.std(axis=0), 1e-6),
+            "vector_stretch": np.repeat((widths * len(widths)) ** -0.5, widths).astype(np.float32),
+        }
+
+    def _points(self, matrix: Matrix, rows: Any) -> _Points:
+        arrays, (numbers, vectors) = self.arrays, _split(matrix, rows)
+        numbers = scale(numbers, arrays).clip(-_CLIP, _CLIP) * arrays["stretch"]
+        vectors -= arrays["vector_offset"]
+        vectors /= arrays["vector_spread"]
+        np.nan_to_num(vectors, copy=False).clip(-_CLIP, _CLIP, out=vectors)
+        vectors *= arrays["vector_stretch"]
+        return _Points(numbers.astype(np.float32), vectors)
+
+    def _blocks(self, matrix: Matrix, support: _Points) -> Iterator[tuple[slice, NDArray[Any]]]:
+        for start in range(0, len(next(iter(matrix.values()))), _BLOCK_ROWS):
+            rows = slice(start, start + _BLOCK_ROWS)
+            yield rows, self._kernel(self._points(matrix, rows), support)
+
+    def _kernel(self, left: _Points, right: _Points) -> NDArray[Any]:
+        on_numbers = _radial(left.numbers, right.numbers, self.options["gamma"])
+        on_vectors = _radial(left.vectors, right.vectors, self.options["vector_gamma"])
+        return _MIX[0] * on_numbers + (_MIX[1] + _MIX[2] * on_numbers) * on_vectors
+
+
+def _split(matrix: Matrix, rows: Any) -> tuple[NDArray[Any], NDArray[Any]]:
+    """These rows' numbers and their vectors, as new arrays. Either may have no columns."""
+    chosen = [values[rows] for values in matrix.values()]
+    none = np.empty((len(chosen[0]), 0))
+    return (
+        np.hstack([none, *(values[:, None] for values in chosen if values.ndim == 1)], dtype=np.float64),
+        np.hstack([none, *(values for values in chosen if values.ndim == 2)], dtype=np.float32),
+    )
+
+
+def _radial(left: NDArray[Any], right: NDArray[Any], gamma: float) -> NDArray[Any]:
+    exponent = (2 * gamma * left) @ right.T
+    exponent -= gamma * np.einsum("ij,ij->i", left, left)[:, None]
+    exponent -= gamma * np.einsum("ij,ij->i", right, right)
+    return np.asarray(np.exp(exponent, out=exponent))
+
+
+@hookimpl
+def register_regressors() -> list[Regressor]:
+    return [KernelRidge()]
