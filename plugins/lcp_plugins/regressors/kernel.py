@@ -12,7 +12,7 @@ from lcp_plugins.regressors.scaling import ArrayRegressor, fit_scaling, scale
 _BLOCK_ROWS = 1000
 _CLIP = 4  # standard deviations; counts have tails that would swamp a distance
 #: The share of the kernel on the numbers, on the vectors, and of their product.
-_MIX = (0.45, 0.2, 0.15)
+_MIX = (0.42, 0.06, 0.11)
 
 
 class _Points(NamedTuple):
@@ -31,7 +31,7 @@ class KernelRidge(ArrayRegressor):
         #: Error that all rows of a target share. It keeps frequent targets from counting too much.
         "target_ridge": 0.01,
         "gamma": 0.3,
-        "vector_gamma": 0.15,
+        "vector_gamma": 0.4,
         #: The exact solution needs 4 bytes times rows squared. Past this many, Nystroem's is used.
         "exact_rows": 12_000,
         "landmarks": 4000,
