@@ -200,7 +200,7 @@ class Binder:
         lexicon: StoredLexicon = self._once(name, self._library.get, name)
         if lexicon.about.language != language:
             raise LanguageError(
-                f"the lexicon '{name}' is for the language {lexicon.about.language}, not {language}."
+                f"the lexicon '{name}' is in the language {lexicon.about.language}, not {language}."
             )
         return lexicon
 

@@ -64,6 +64,7 @@ class Host:
         self.orchestrator = Orchestrator(self.home, folder, progress=progress)
         self._configured = settings.parameters
         self._given = nest_parameters(dict(parameters or {}))
+        self._planned: set[str] = set()
         self._planning = threading.Lock()
 
     def open(self, source: Any, options: ReadOptions | None = None) -> Data:
@@ -89,7 +90,8 @@ class Host:
     ) -> Plan:
         with self._planning:
             chosen, binder = self.select(features), self.binder(parameters)
-            for name in self._given.keys() - {reference.name for reference in chosen}:
+            self._planned.update(reference.name for reference in chosen)
+            for name in self._given.keys() - self._planned:
                 binder.feature(Reference(name, name))  # a misspelt setting must not pass unseen
             languages = languages or [self.language or ENGLISH]
             return make_plan(chosen, binder, languages, self.skip_unavailable)

@@ -85,7 +85,7 @@ class Plan:
 def make_plan(
     chosen: Mapping[Reference, bool], binder: Binder, languages: Sequence[str], skip: bool
 ) -> Plan:
-    """`chosen` tells which features were named themselves: a set may shed those of other languages."""
+    """`chosen` tells which were named themselves: only a set sheds features of other languages."""
     plan = Plan([])
     failures: dict[str, list[str]] = {}
     unserved: dict[str, list[str]] = {}

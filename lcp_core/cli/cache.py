@@ -115,9 +115,8 @@ def _show(host: Host, as_json: bool) -> None:
     if rows:
         display.print_table([_brief(row) | {"MB": f"{row['bytes'] / 1e6:7.1f}"} for row in rows])
     size = sum(row["bytes"] for row in rows) / 1e6
-    click.echo(
-        f"{sum(row['entries'] for row in rows):,} entries, {size:.1f} MB, in {upkeep.cache_root(host)}"
-    )
+    entries = sum(row["entries"] for row in rows)
+    click.echo(f"{entries:,} entries, {size:.1f} MB, in {upkeep.cache_root(host)}")
 
 
 def _brief(row: dict[str, Any], *more: str) -> dict[str, Any]:

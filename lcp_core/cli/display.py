@@ -42,12 +42,13 @@ def metric_row(label: str, results: Mapping[str, Any]) -> dict[str, Any]:
 def metric_rows(
     label: str, summary: Mapping[str, Any], published: Mapping[str, Mapping[str, float]]
 ) -> list[dict[str, Any]]:
+    parts = summary["datasets"] | summary["corpora"]
     intervals = summary.get("intervals", {})
     bounds = [{name: bounds[end] for name, bounds in intervals.items()} for end in (0, 1)]
     return [
         metric_row(label, summary),
         *map(metric_row, ("  95% interval: from", "  to"), bounds if intervals else ()),
-        *(metric_row(f"  {corpus}", results) for corpus, results in summary["corpora"].items()),
+        *(metric_row(f"  {corpus}", results) for corpus, results in parts.items()),
         *(metric_row(f"  published: {system}", results) for system, results in published.items()),
     ]
 

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 @click.option(
     "--to",
     type=click.Choice(["csv", "tsv", "parquet", "jsonl", "semeval"]),
-    help="semeval is the contest's id,score with no header.  [default: by the file's ending, else csv]",
+    help="semeval is id,score with no header.  [default: by the file's ending, else csv]",
 )
 @options.keep_option
 @options.threshold_option

@@ -20,6 +20,8 @@ class Labelled:
     rows: Rows
     scores: NDArray[Any] | None
     classes: NDArray[Any] | None
+    #: The name of each row's dataset.
+    sources: NDArray[Any]
 
     @property
     def gold(self) -> NDArray[Any]:
@@ -30,7 +32,7 @@ class Labelled:
 
     def take(self, places: NDArray[Any]) -> Self:
         scores, classes = (None if v is None else v[places] for v in (self.scores, self.classes))
-        return type(self)(self.rows.take(places), scores, classes)
+        return type(self)(self.rows.take(places), scores, classes, self.sources[places])
 
 
 def read_labelled(datasets: Sequence[Data], *, needs_context: bool = True) -> Labelled:
@@ -45,7 +47,8 @@ def read_labelled(datasets: Sequence[Data], *, needs_context: bool = True) -> La
     if scores is None and classes is None:
         names = " and ".join(data.name for data in datasets)
         raise LcpError(f"{names} share no kind of label: some have scores, and some only 0 or 1.")
-    return Labelled(Rows.concatenate([part.rows for part in parts]), scores, classes)
+    sources = np.concatenate([part.sources for part in parts])
+    return Labelled(Rows.concatenate([part.rows for part in parts]), scores, classes, sources)
 
 
 def _read_one(data: Data, needs_context: bool) -> Labelled:
@@ -67,7 +70,7 @@ def _read_one(data: Data, needs_context: bool) -> Labelled:
             f"{data.name} has no labels. Name that column `complexity`, or say which it is with "
             "--column complexity=HEADER."
         )
-    return Labelled(rows, scores, classes)
+    return Labelled(rows, scores, classes, np.full(len(rows), data.name, dtype=object))
 
 
 def _numbers(data: Data, rows: Rows, name: str) -> NDArray[Any] | None:

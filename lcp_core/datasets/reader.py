@@ -1,7 +1,7 @@
 """Reading a dataset, chunk by chunk."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -188,11 +188,12 @@ class Data:
 def _resolve(source: str | Path, registry: Registry, home: Path) -> tuple[Path, Dataset | None]:
     path = Path(source).expanduser()
     if path.exists() and not (path.is_dir() and str(source) in registry.datasets):
-        # An official file keeps its language and published results when it is given by path.
+        # An official file keeps its language when it is given by path, even if it was edited.
         for entry in registry.datasets:
             if isinstance(entry.file, Download) and path.name == Path(entry.file.path).name:
-                if entry.language != ENGLISH or _same_file(path, entry.file):
-                    return path, entry
+                whole = path.is_file() and file_digest(path) == entry.file.sha256
+                edited = replace(entry, name=str(source), layout=None, published={})
+                return path, entry if whole else edited
         return path, None
     entry = registry.datasets[str(source)]
     try:
@@ -201,10 +202,6 @@ def _resolve(source: str | Path, registry: Registry, home: Path) -> tuple[Path, 
         raise LcpError(
             f"the dataset {entry.name} cannot be had: {error} Or give the path of your own copy."
         ) from error
-
-
-def _same_file(path: Path, download: Download) -> bool:
-    return path.is_file() and file_digest(path) == download.sha256
 
 
 def _row_fault(target: str) -> str:

@@ -31,9 +31,9 @@ def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | 
     if spans and spans[0][0] <= hint[1] and hint[0] <= spans[0][1]:
         return spans[0]
     covered = sentence[hint[0] : hint[1]]
-    if covered and covered == covered.strip() and hint[1] <= len(sentence):
-        if _is_whole(sentence, *hint):
-            return hint
+    is_words = covered and covered == covered.strip() and hint[1] <= len(sentence)
+    if is_words and _is_whole(sentence, *hint):
+        return hint
     return spans[0] if spans else None
 
 

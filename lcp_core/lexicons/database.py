@@ -86,10 +86,10 @@ class StoredLexicon:
         self._engine = _engine(f"{path.absolute().as_uri()}?immutable=1")
         weakref.finalize(self, self._engine.dispose)
         with self._connection() as connection:
-            stored = connection.execute(sa.select(_about)).scalar_one()
-            version = connection.exec_driver_sql("PRAGMA user_version").scalar()
+            # An emptied file has version 0, and fails below as damaged.
+            version = connection.exec_driver_sql("PRAGMA user_version").scalar() or FORMAT
             require_format(version, FORMAT, f"the lexicon {path}")
-            self.about = About(**json.loads(stored))
+            self.about = About(**json.loads(connection.execute(sa.select(_about)).scalar_one()))
 
     @property
     def columns(self) -> Sequence[str]:

@@ -10,7 +10,7 @@ from lcp_core.declarations import Entry, Lexicon
 from lcp_core.errors import LcpError, first_few, suggest
 from lcp_core.tables.headers import Body, find_body, headerless_body
 from lcp_core.tables.numbers import is_missing, is_number, parse_numbers
-from lcp_core.tables.table import Table, open_table
+from lcp_core.tables.table import Table, filled_width, open_table
 from lcp_core.text import lexicon_key, slug
 
 _WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
@@ -76,17 +76,23 @@ def read_table(
 
 
 def _body(table: Table, word_header: str | None) -> Body:
-    def is_header(names: list[str]) -> bool:
-        if word_header:
-            return slug(word_header) in names and not word_header.isdecimal()
-        if table.width == 1:
-            return names[0] in _WORD_HEADERS
-        # A header has no number and no `NA`; the rows under it have.
-        return not any(name[:1].isdecimal() or name in ("na", "n_a", "nan") for name in names) or (
-            any(name in _WORD_HEADERS for name in names) and len(names) > 2
-        )
+    usual = {slug(word_header)} if word_header and not word_header.isdecimal() else {*_WORD_HEADERS}
 
-    return find_body(table, is_header) or headerless_body(table)
+    def is_text(names: list[str]) -> bool:
+        return not any(name[:1].isdecimal() or name in ("na", "n_a", "nan") for name in names)
+
+    def names_the_words(names: list[str]) -> bool:
+        # In a table with no header, `word` can be the first entry: `word, 1.5`.
+        return not usual.isdisjoint(names) and (is_text(names) or len(names) > 2)
+
+    def could_be_header(names: list[str]) -> bool:
+        return table.width > 1 and filled_width(names) >= table.width and is_text(names)
+
+    return (
+        find_body(table, names_the_words)
+        or find_body(table, could_be_header)
+        or headerless_body(table)
+    )
 
 
 def _numeric_places(body: Body) -> list[int]:

@@ -95,7 +95,7 @@ def load_trained(source: str | Path, host: Host, trust: Sequence[str] = ()) -> T
         )
     except (*DAMAGED_ARCHIVE, KeyError, TypeError, ValueError) as error:
         raise LcpError(
-            f"{path} is not a model file, or is damaged ({error}). Get a fresh copy, or train again."
+            f"{path} is not a model file, or is damaged ({error}). Copy or train it again."
         ) from error
 
 

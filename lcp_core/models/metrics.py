@@ -1,6 +1,6 @@
 """The benchmarks' official metrics, and bootstrap intervals for them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -47,14 +47,16 @@ class Outcome:
         found: dict[str, Any] = {"rows": len(self.gold.rows), **self.metrics()}
         if intervals:
             found["intervals"] = bootstrap(self.metrics, self.gold.rows.targets)
-        found["corpora"] = {
-            name: {"rows": len(rows), **self.metrics(rows)} for name, rows in self.corpora().items()
-        }
+        datasets = _rows_by_name(self.gold.sources)
+        parts = {"corpora": self.corpora(), "datasets": datasets if len(datasets) > 1 else {}}
+        for kind, groups in parts.items():
+            found[kind] = {
+                name: {"rows": len(rows), **self.metrics(rows)} for name, rows in groups.items()
+            }
         return found
 
     def corpora(self) -> dict[str, NDArray[Any]]:
-        names = np.array([name.strip().lower() for name in self.gold.rows.column("corpus")])
-        return {name: np.flatnonzero(names == name) for name in sorted(set(names.tolist()) - {""})}
+        return _rows_by_name(name.strip().lower() for name in self.gold.rows.column("corpus"))
 
     def classified(self, threshold: float | None) -> Self:
         """With a class for each row, if the gold has: by `threshold`, else the model's own."""
@@ -92,7 +94,7 @@ def regression_metrics(gold: NDArray[Any], predicted: NDArray[Any]) -> Scores:
 
 
 def binary_metrics(gold: NDArray[Any], predicted: NDArray[Any]) -> Scores:
-    """Macro-F1 is CWI 2018's metric and G is CWI 2016's. Precision, recall and F1 are of class 1."""
+    """Macro-F1 is CWI 2018's metric, G is CWI 2016's. Precision, recall and F1 are of class 1."""
     hits = float(np.sum((gold == 1) & (predicted == 1)))
     wrong = float(np.sum(gold != predicted))
     rejections = len(gold) - hits - wrong
@@ -173,3 +175,8 @@ def _resamples(groups: NDArray[Any]) -> Iterator[NDArray[Any]]:
 
 def _ratio(part: float, whole: Any) -> float:
     return float(part / whole) if whole else 0.0
+
+
+def _rows_by_name(names: Iterable[str]) -> dict[str, NDArray[Any]]:
+    found = distinct(name or None for name in names)
+    return {name: np.flatnonzero(found.places == at) for at, name in enumerate(found.items)}

@@ -73,7 +73,8 @@ class Training:
         about = {
             "rows": len(labelled.rows),
             "datasets": [
-                data.name if data.entry else Path(data.name).name for data in self._datasets
+                data.name if data.name in host.registry.datasets else Path(data.name).name
+                for data in self._datasets
             ],
             "provenance": provenance(self.plan, host.orchestrator),
         }

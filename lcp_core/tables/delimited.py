@@ -71,9 +71,9 @@ class DelimitedText:
                 if not well_quoted.fullmatch("".join(pending)):
                     return True
                 pending.clear()
-            elif len(pending) > _MOST_LINES_IN_A_CELL:
-                return True
-            elif len(pending) == 1 and not self._may_continue(line):
+            elif len(pending) > _MOST_LINES_IN_A_CELL or (
+                len(pending) == 1 and not self._may_continue(line)
+            ):
                 return True
         return bool(pending)
 

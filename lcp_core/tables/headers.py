@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 
 from lcp_core.errors import LcpError, suggest, warn
 from lcp_core.tables.delimited import Record
@@ -49,12 +49,12 @@ def find_body(table: Table, is_header: Callable[[list[str]], bool]) -> Body | No
     """Look for the header among the first rows, passing over titles but never over data."""
     if table.header is not None:
         return Body(table, table.header, 0)
-    for place, (line, cells) in enumerate(table.head):
+    for place, (_, cells) in enumerate(table.head):
         filled = sum(1 for cell in cells if cell.strip())
         if (filled > 1 or table.width == 1) and is_header([slug(cell) for cell in cells]):
             _report_titles(table, place)
             return Body(table, [cell.strip() for cell in cells], place + 1)
-        if not _is_title(table, place, line, cells):
+        if not _is_title(table, place):
             break
     return None
 
@@ -63,21 +63,22 @@ def headerless_body(table: Table) -> Body:
     """A table whose columns are known by position; they are named 1, 2 and so on."""
     titles = 0
     if table.width > 1:
-        while _is_title(table, titles, *table.head[titles]) and titles + 1 < len(table.head):
+        while _is_title(table, titles) and titles + 1 < len(table.head):
             titles += 1
     _report_titles(table, titles)
     width = max((filled_width(cells) for _, cells in table.head[titles:]), default=1)
     return Body(table, [str(place + 1) for place in range(width)], titles)
 
 
-def _is_title(table: Table, place: int, line: int, cells: list[str]) -> bool:
-    filled = [cell for cell in cells if cell.strip()]
+def _is_title(table: Table, place: int) -> bool:
+    filled = [cell for cell in table.head[place][1] if cell.strip()]
     if filled[0].lstrip().startswith("# "):
         return True
     # Notes above a table are often set off by an empty row, wherever among them it comes.
-    gap_follows = any(
-        later != line + step for step, (later, _) in enumerate(table.head[place : place + 5])
-    )
+    gaps = [
+        after - before > 1 for (before, _), (after, _) in pairwise(table.head[place : place + 6])
+    ]
+    gap_follows = any(gaps) and not all(gaps)  # between all rows, it is just double spacing
     if table.width == 1:
         return place < 5 and (gap_follows or len(filled[0].split()) > 2)
     return len(filled) == 1 or (len(filled) < table.width and (gap_follows or len(filled) == 2))

@@ -35,6 +35,8 @@ class Table:
         self.header = header
         self._read = read
         self.head = list(islice(self, _HEAD_ROWS))
+        if not self.head and header is None:
+            raise LcpError(f"{name} is empty.")
         widths = Counter(filled_width(cells) for _, cells in self.head if filled_width(cells) > 1)
         #: The number of cells in an ordinary row.
         self.width = max(widths, key=lambda width: (widths[width], width), default=1)

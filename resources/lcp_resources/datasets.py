@@ -98,7 +98,7 @@ def _others() -> Iterator[Dataset]:
         "sample",
         Path(__file__).with_name("sample.tsv"),
         licence="MIT",
-        citation="Sentences written for lcp-features. Model-labelled, and only for trying commands.",
+        citation="Sentences written for lcp-features. Model-labelled, for trying commands.",
     )
 
 

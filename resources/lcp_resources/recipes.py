@@ -22,7 +22,11 @@ _ENCODERS = {
 }
 _IN_CONTEXT = {
     "context_bert": {"model": _BERT, "layers": [*range(6, 13)], "window": _WINDOW},
-    "context_roberta": {"model": "FacebookAI/roberta-large", "layers": [*range(9, 19)], "window": _WINDOW},
+    "context_roberta": {
+        "model": "FacebookAI/roberta-large",
+        "layers": [*range(9, 19)],
+        "window": _WINDOW,
+    },
 }
 
 # The children's subtitles add nothing to the other lexicons, so these two do without them.
@@ -62,14 +66,20 @@ _FROM_CONTEXT = {
 }
 
 
-def _on_trial(name: str, features: list[str] | None, table: str, pearson: float, mae: float) -> Experiment:
+def _on_trial(
+    name: str, features: list[str] | None, table: str, pearson: float, mae: float
+) -> Experiment:
     published = {f"the forest paper, table {table}": {"pearson": pearson, "mae": mae}}
-    return Experiment(name, [f"{_SINGLE}/train"], f"{_SINGLE}/trial", features=features, published=published)
+    return Experiment(
+        name, [f"{_SINGLE}/train"], f"{_SINGLE}/trial", features=features, published=published
+    )
 
 
 def _on_test(name: str, task: str, paper: str, regressor: str | None = None) -> Experiment:
     published = {paper: PUBLISHED[f"{task}/test"][paper]}
-    return Experiment(name, [f"{task}/train"], f"{task}/test", regressor=regressor, published=published)
+    return Experiment(
+        name, [f"{task}/train"], f"{task}/test", regressor=regressor, published=published
+    )
 
 
 _FOREST = Recipe(
@@ -91,7 +101,7 @@ _FOREST = Recipe(
     substitutions=[
         "Children's subtitles are SUBTLEX-UK's and not SubIMDB's, unless you added your own.",
         "Visual Genome gives ranks and not counts, unless you counted its descriptions.",
-        "Lemmas are WordNet's, not TreeTagger's; syllables are the CMU dictionary's; wordfreq is 3.1.",
+        "Lemmas are WordNet's, syllables are the CMU dictionary's, and wordfreq is 3.1, not 2.3.",
         "Content words are those that are not stop words, as no tagger is used.",
         "The paper gives no forest or XGBoost settings; these are lcp-features' defaults.",
         "Table 4 averages five unpublished splits; here its rows use the trial set.",
@@ -117,8 +127,20 @@ _SENT2VEC = Recipe(
 @hookimpl
 def register_recipes() -> list[Recipe]:
     return [
-        Recipe("lexical", "Every lexicon, with no torch", ["lexical"], "lightgbm", experiments=_ON_COMPLEX),
-        Recipe("shipped", "`default` without the corpus, as the shipped models use it", ANY_TEXT, "lightgbm", experiments=_ON_COMPLEX),
+        Recipe(
+            "lexical",
+            "Every lexicon, with no torch",
+            ["lexical"],
+            "lightgbm",
+            experiments=_ON_COMPLEX,
+        ),
+        Recipe(
+            "shipped",
+            "`default` without the corpus, as the shipped models use it",
+            ANY_TEXT,
+            "lightgbm",
+            experiments=_ON_COMPLEX,
+        ),
         _FAST,
         _BEST,
         _FOREST,

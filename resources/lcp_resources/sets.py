@@ -4,7 +4,7 @@ from lcp_core import FeatureSet, hookimpl
 
 
 def with_parts(*features: str) -> list[str]:
-    """Few lexicons list phrases, so each is also asked about a phrase's rarest and commonest word."""
+    """Few lexicons list phrases, so each is also asked about the rarest and commonest word."""
     return [f"{feature}{part}" for part in ("", ":rarest", ":commonest") for feature in features]
 
 

@@ -68,7 +68,7 @@ class PackedEncoder:
         picks: Sequence[Sequence[int]],
         layers: Collection[int],
     ) -> list[Tensor]:
-        """For each of `layers`, in rising order, the states at the picked positions. 0 is the input."""
+        """The picked positions' states in each of `layers`, in rising order. 0 is the input."""
         lengths = [len(sequence) for sequence in sequences]
         starts = accumulate(lengths, initial=0)
         picked = self._checkpoint.tensor(

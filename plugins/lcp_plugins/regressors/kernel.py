@@ -1,12 +1,12 @@
 """Kernel ridge on numbers and vectors together."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core import Labels, Matrix, Regressor, hookimpl, to_array
+from lcp_core import Labels, Matrix, Regressor, hookimpl
 from lcp_plugins.regressors.scaling import ArrayRegressor, fit_scaling, scale
 
 _BLOCK_ROWS = 1000
@@ -53,18 +53,24 @@ class KernelRidge(ArrayRegressor):
         parts = [block @ self.arrays["weights"] for _, block in self._blocks(matrix, support)]
         return np.asarray(np.concatenate(parts) + self.arrays["mean"])
 
-    def _exact(self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]) -> tuple[_Points, Any]:
+    def _exact(
+        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]
+    ) -> tuple[_Points, Any]:
         from scipy import linalg
 
         points = self._points(matrix, slice(None))
         gram = np.empty((len(values), len(values)), np.float32)
         for rows, block in self._blocks(matrix, points):
-            gram[rows] = block + np.float32(self.options["target_ridge"]) * (groups[rows, None] == groups)
+            gram[rows] = block + np.float32(self.options["target_ridge"]) * (
+                groups[rows, None] == groups
+            )
         gram[np.diag_indices_from(gram)] += self.options["ridge"]
         factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)  # in place
         return points, linalg.cho_solve(factor, values, check_finite=False)
 
-    def _approximate(self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]) -> tuple[_Points, Any]:
+    def _approximate(
+        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]
+    ) -> tuple[_Points, Any]:
         from scipy import linalg
         from sklearn.kernel_approximation import Nystroem
 
@@ -82,7 +88,9 @@ class KernelRidge(ArrayRegressor):
             mapped = mapping.transform(block)
             gram += mapped.T @ mapped
             moments += mapped.T @ values[rows]
-        return landmarks, mapping.transform(identity) @ linalg.cho_solve(linalg.cho_factor(gram), moments)
+        return landmarks, mapping.transform(identity) @ linalg.cho_solve(
+            linalg.cho_factor(gram), moments
+        )
 
     def _fit_scales(self, matrix: Matrix, importance: NDArray[Any] | None) -> None:
         step = max(1, len(next(iter(matrix.values()))) // self.options["exact_rows"])
@@ -91,7 +99,11 @@ class KernelRidge(ArrayRegressor):
         stretch = np.ones(numbers.shape[1] + len(self.arrays["flagged"]))
         if importance is not None and importance.any():
             weights = np.sqrt(importance / importance.sum() + 1e-4)
-            stretch = np.pad(weights, (0, len(stretch) - len(weights)), constant_values=np.quantile(weights, 0.25))
+            stretch = np.pad(
+                weights,
+                (0, len(stretch) - len(weights)),
+                constant_values=np.quantile(weights, 0.25),
+            )
         stretch *= scale(numbers, self.arrays).any(axis=0)  # a constant column says nothing
         self.arrays["stretch"] = np.sqrt(stretch / (stretch.sum() or 1))
         known = vectors[~np.isnan(vectors).any(axis=1)]
@@ -129,7 +141,9 @@ def _split(matrix: Matrix, rows: Any) -> tuple[NDArray[Any], NDArray[Any]]:
     chosen = [values[rows] for values in matrix.values()]
     none = np.empty((len(chosen[0]), 0))
     return (
-        np.hstack([none, *(values[:, None] for values in chosen if values.ndim == 1)], dtype=np.float64),
+        np.hstack(
+            [none, *(values[:, None] for values in chosen if values.ndim == 1)], dtype=np.float64
+        ),
         np.hstack([none, *(values for values in chosen if values.ndim == 2)], dtype=np.float32),
     )
 

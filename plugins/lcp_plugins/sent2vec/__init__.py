@@ -53,7 +53,10 @@ class Sent2VecDistances(ContextFeature):
     name = "sent2vec"
     #: With no model, a small one is trained on WordNet's definitions and examples.
     parameters = {"model": ""}
-    citation = "Pagliardini, Gupta & Jaggi (2018). Unsupervised Learning of Sentence Embeddings using Compositional n-Gram Features. NAACL."
+    citation = (
+        "Pagliardini, Gupta & Jaggi (2018). Unsupervised Learning of Sentence Embeddings using "
+        "Compositional n-Gram Features. NAACL."
+    )
     columns = (
         Column("sentence", "Euclidean distance to the whole sentence"),
         Column("left", "Euclidean distance to the text before the target"),

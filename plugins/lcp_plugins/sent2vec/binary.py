@@ -57,7 +57,7 @@ class Sent2VecModel:
             ) from error
 
     def embed(self, text: str) -> NDArray[np.float32]:
-        """The mean of the known words' and n-grams' vectors, as EPFL's `embed_sentence` gives it."""
+        """The mean of the known words' and n-grams' vectors, as in EPFL's `embed_sentence`."""
         tokens = _TOKEN.findall(text.encode("utf-8", "ignore").partition(b"\n")[0])
         if b"</s>" in tokens:
             tokens = tokens[: tokens.index(b"</s>")]

@@ -92,7 +92,7 @@ def train_sent2vec(
 
 
 def _spool(sentences: Iterable[str], spool: IO[bytes]) -> tuple[Counter[str], list[int]]:
-    """Save the corpus as blocks of word numbers. Gives the counts, in that order, and the offsets."""
+    """Save the corpus as blocks of word numbers. Gives each number's count, and the offsets."""
 
     def pieces() -> Iterator[list[str]]:
         for sentence in sentences:

@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+LCP := $(BIN)/lcp-features
+
+.PHONY: demo test lint docs models
+
+demo: .venv/installed
+	$(LCP) build sample
+	$(LCP) extract sample -o cache/demo/features.parquet
+	$(LCP) train sample -o cache/demo/model.lcp
+	$(LCP) evaluate sample --cv 3
+	$(LCP) predict sample --keep token --to tsv
+	$(LCP) mark resources/lcp_resources/sample.txt
+
+test: lint
+	$(BIN)/pytest
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+docs: .venv/installed-dev
+	$(LCP) features --markdown --block affixes --home "$$(mktemp -d)" > docs/features.md
+
+# In a new home, so that no lexicon of yours takes the place of the catalogue's.
+models: .venv/installed
+	export LCP_HOME="$$(mktemp -d)" && \
+	$(LCP) train $(foreach task,single multi,complex/$(task)/train complex/$(task)/trial) \
+		--recipe shipped -o resources/lcp_resources/models/complex.lcp && \
+	$(LCP) train $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train) \
+		--recipe shipped --option leaves=24 --option learning_rate=0.025 --option trees=400 \
+		-o resources/lcp_resources/models/readers.lcp
+
+.venv/installed: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+.venv/installed-dev: .venv/installed plugins/example/pyproject.toml
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --editable ".[dev]"
+	$(BIN)/pip install --quiet --no-deps --editable plugins/example
+	touch $@

@@ -1,0 +1,74 @@
+"""What the benchmarks share. Each reports a ratio to a peer that it measures in the same run."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+from lcp_core import FeatureStore
+
+LCP = [str(Path(sys.executable).with_name("lcp-features"))]
+
+
+class Cost(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def run(*command: object) -> Cost:
+    """The wall time and peak memory of a whole process."""
+    # A child's peak starts at its parent's size, so a small process has to launch it.
+    launcher = (
+        "import resource, subprocess, sys, time; started = time.perf_counter(); "
+        "subprocess.run(sys.argv[1:], check=True); print(); print(time.perf_counter() - started, "
+        "resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", launcher, *map(str, command)], capture_output=True, text=True
+    )
+    if result.returncode:
+        raise SystemExit(result.stderr)
+    output, _, last = result.stdout.rstrip().rpartition("\n")
+    seconds, kilobytes = map(float, last.split())
+    return Cost(seconds, kilobytes / 1000, output)
+
+
+@contextmanager
+def scratch_home(*, with_lexicons: bool = True) -> Iterator[Path]:
+    """A home with an empty cache, which the commands in the block use."""
+    usual = FeatureStore()
+    with tempfile.TemporaryDirectory() as folder:
+        if with_lexicons:
+            usual.build()
+            shutil.copytree(usual.home / "lexicons", Path(folder, "lexicons"))
+        os.environ["LCP_HOME"] = folder
+        try:
+            yield Path(folder)
+        finally:
+            os.environ["LCP_HOME"] = str(usual.home)
+
+
+def empty_cache(home: Path) -> None:
+    shutil.rmtree(home / "features", ignore_errors=True)
+
+
+def lftk_rows_per_second(targets: list[str]) -> float:
+    """LFTK's three lexicon columns, not counting its start-up."""
+    import lftk
+    import spacy
+
+    documents = list(spacy.blank("en").pipe(targets))
+    started = time.perf_counter()
+    lftk.Extractor(docs=documents).extract(features=["t_kup", "t_bry", "t_subtlex_us_zipf"])
+    return len(targets) / (time.perf_counter() - started)
+
+
+def report(label: str, value: float, unit: str = "") -> None:
+    print(f"{label:<62}{value:>12,.{3 if abs(value) < 100 else 0}f} {unit}".rstrip(), flush=True)

@@ -1,0 +1,142 @@
+import json
+import os
+import shutil
+import textwrap
+from pathlib import Path
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import HealthCheck, settings
+
+from lcp_core import FeatureStore, LcpError
+from lcp_core.cli import main
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+MIRROR = os.environ.get("LCP_MIRROR", "")
+if MIRROR and "://" not in MIRROR:
+    MIRROR = os.environ["LCP_MIRROR"] = str(Path(MIRROR).resolve())  # tests change directory
+
+
+@pytest.fixture(scope="session")
+def loaded_home(tmp_path_factory):
+    """Loading WordNet is slow, so it is done once and linked into each test's home."""
+    home = tmp_path_factory.mktemp("loaded")
+    FeatureStore(home).build()
+    return home
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, loaded_home, monkeypatch):
+    home = tmp_path / "home"
+    shutil.copytree(
+        loaded_home, home, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock")
+    )
+    monkeypatch.setenv("LCP_HOME", str(home))
+    monkeypatch.delenv("LCP_CACHE_DIR", raising=False)
+    monkeypatch.chdir(tmp_path)
+    return home
+
+
+@pytest.fixture
+def store():
+    return FeatureStore()
+
+
+class Cli:
+    def __call__(self, *arguments, input=None):
+        result = self._run(arguments, input)
+        assert result.exit_code == 0, result.stderr
+        return result
+
+    def json(self, *arguments):
+        return json.loads(self(*arguments, "--json").stdout)
+
+    def error(self, *arguments, input=None):
+        result = self._run(arguments, input)
+        assert result.exit_code != 0
+        assert "Error: " in result.stderr
+        return result.stderr
+
+    def counts(self, *arguments):
+        return {r["feature"]: (r["hits"], r["misses"]) for r in self.json("build", *arguments)}
+
+    def _run(self, arguments, input):
+        return CliRunner().invoke(main, list(map(str, arguments)), input, catch_exceptions=False)
+
+
+@pytest.fixture
+def cli():
+    return Cli()
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, contents, encoding="utf-8"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(contents if isinstance(contents, bytes) else contents.encode(encoding))
+        return path
+
+    return write
+
+
+@pytest.fixture
+def plugin(write):
+    """Write a loose plugin with one word feature, whose column `n` is `value` of each `word`."""
+
+    def plugin(name="mine", value="len(word)", extra="", returns=None):
+        source = f"""
+class Mine(WordFeature):
+    name = {name!r}
+    columns = (Column("n", "A number"),)
+{textwrap.indent(textwrap.dedent(extra), "    ")}
+    def compute(self, words, resources):
+        return {returns or f'{{"n": [{value} for word in words]}}'}
+
+@hookimpl
+def register_features():
+    return [Mine()]
+"""
+        imports = "import os, random, time\nfrom pathlib import Path\n"
+        names = "from lcp_core import Column, Needs, WordFeature, hookimpl\n"
+        return write(f"{name}.py", imports + names + source)
+
+    return plugin
+
+
+@pytest.fixture(scope="session")
+def published(loaded_home):
+    """Skip unless these datasets can be had. With a mirror, their absence is a failure."""
+
+    def published(*names):
+        for name in names:
+            try:
+                FeatureStore(loaded_home).read(name)
+            except LcpError as error:
+                if MIRROR:
+                    raise
+                pytest.skip(str(error))
+
+    return published
+
+
+@pytest.fixture(scope="session")
+def reference_file():
+    """A reference file that may not be redistributed, kept beside the mirror folder."""
+
+    def reference_file(name):
+        path = Path(MIRROR).parent / name
+        if not MIRROR or not path.exists():
+            pytest.skip(f"needs {name} in the folder that holds LCP_MIRROR")
+        return path
+
+    return reference_file

@@ -1,0 +1,80 @@
+"""The docs' examples run. `console` blocks are the exception: they install, serve or take long."""
+
+import re
+import shlex
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from lcp_core import hookspecs
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted(ROOT.glob("docs/*.md"))]
+BLOCK = re.compile(r"(?:^`([^`\n]+)`:\n\n)?^```(\w+)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    """Each block's language and text, and the file that it is to be saved as, if any."""
+    return BLOCK.findall(page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if {"sh", "python"} & {b[1] for b in blocks(p)}], ids=lambda p: p.name
+)
+def test_examples_run(cli, write, page):
+    namespace = {}
+    for name, language, text in blocks(page):
+        if name:
+            write(name, text)
+        elif language == "python":
+            exec(text, namespace)
+        elif language == "sh":
+            for program, *arguments in map(shlex.split, text.splitlines()):
+                assert program == "lcp-features"
+                cli(*arguments)
+
+
+def test_the_tutorial_builds_the_example_package():
+    files = {
+        name: text
+        for name, _, text in blocks(ROOT / "docs/plugins.md")
+        if name and name != "vowels.py"
+    }
+    assert len(files) == 4
+    assert files == {name: (ROOT / "plugins/example" / name).read_text("utf-8") for name in files}
+
+
+def test_the_feature_reference_is_current(cli):
+    generated = cli("features", "--markdown", "--block", "affixes").stdout
+    assert (ROOT / "docs/features.md").read_text("utf-8") == generated, "run `make docs`"
+
+
+def test_every_hook_is_documented():
+    hooks = {name for name in vars(hookspecs) if name.startswith("register_")}
+    assert hooks == set(
+        re.findall(r"^\| `(register_\w+)`", (ROOT / "docs/plugins.md").read_text("utf-8"), re.M)
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+    assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_wheel_holds_every_data_file(tmp_path):
+    build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        names = {Path(name).name for name in wheel.namelist()}
+    assert {
+        "__init__.pyi",
+        "complex.lcp",
+        "readers.lcp",
+        "sample.tsv",
+        "report.html",
+        "page.js",
+    } <= names

@@ -1,0 +1,283 @@
+import shutil
+import string
+
+import numpy as np
+import pandas as pd
+import pytest
+import torch
+import transformers
+from processes import imported_by, run
+
+from lcp_core import FeatureStore, LcpError, UnavailableError, check_feature
+
+WORDS = ["the", "cat", "dog", "sat", "on", "a", "mat"]
+REAL = {
+    "cloze_bert": "google-bert/bert-base-uncased",
+    "cloze_roberta": "FacebookAI/roberta-base",
+    "cloze_bart": "facebook/bart-base",
+}
+
+
+@pytest.fixture(scope="session")
+def tiny(tmp_path_factory):
+    """Folders of small random models, by kind."""
+    torch.manual_seed(0)
+    letters = list(string.ascii_lowercase[1:] + ".[]<>")
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *WORDS,
+        *letters,
+        *(f"##{c}" for c in ["a", *letters]),
+    ]
+    wordpiece = transformers.BertTokenizer(vocab={piece: at for at, piece in enumerate(pieces)})
+    controls = ["<unk>", "<s>", "</s>", "<cls>", "<sep>", "<pad>", "<mask>", "<eod>", "<eop>"]
+    unigrams = [*((c, 0.0) for c in controls), *((f"▁{w}", -1.0) for w in WORDS)]
+    unigram = transformers.XLNetTokenizer(
+        vocab=[*unigrams, *((c, -5.0) for c in ["▁", "a", *letters])]
+    )
+    size = {
+        "hidden_size": 32,
+        "num_hidden_layers": 2,
+        "num_attention_heads": 2,
+        "intermediate_size": 48,
+    }
+    size |= {"vocab_size": len(pieces), "max_position_embeddings": 64, "initializer_range": 0.2}
+    electra = transformers.ElectraConfig(embedding_size=16, **size)
+    xlnet = transformers.XLNetConfig(
+        vocab_size=len(unigram), d_model=32, n_layer=2, n_head=2, d_inner=48, initializer_range=0.5
+    )
+    models = {
+        "bert": (transformers.BertForMaskedLM(transformers.BertConfig(**size)), wordpiece),
+        # Another activation takes the general path, through transformers' own forward pass.
+        "relu": (
+            transformers.BertForMaskedLM(transformers.BertConfig(hidden_act="relu", **size)),
+            wordpiece,
+        ),
+        "electra": (transformers.ElectraForMaskedLM(electra), wordpiece),
+        "discriminator": (transformers.ElectraForPreTraining(electra), wordpiece),
+        "xlnet": (transformers.XLNetLMHeadModel(xlnet), unigram),
+    }
+    root = tmp_path_factory.mktemp("models")
+    for kind, parts in models.items():
+        for part in parts:
+            part.save_pretrained(root / kind)
+    return {kind: str(root / kind) for kind in models}
+
+
+def matrix(rows, feature, **parameters):
+    try:
+        return FeatureStore(parameters={feature: {"precision": "float32", **parameters}}).matrix(
+            rows, feature
+        )
+    except UnavailableError as error:
+        pytest.skip(str(error))
+
+
+def plain_cloze(name, rows):
+    """The textbook computation: write the mask into the text, and read the logits there."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModelForMaskedLM.from_pretrained(name)
+    for sentence, target, start, end in rows:
+        inputs = tokenizer(
+            sentence[:start] + tokenizer.mask_token + sentence[end:], return_tensors="pt"
+        )
+        gap = inputs["input_ids"][0].tolist().index(tokenizer.mask_token_id)
+        with torch.no_grad():
+            log_probs = model(**inputs).logits[0, gap].log_softmax(-1)
+        gold = tokenizer(" " * (start > 0) + target, add_special_tokens=False)["input_ids"]
+        top = log_probs.topk(10).indices.tolist()
+        yield [
+            top.index(gold[0]) + 1 if len(gold) == 1 and gold[0] in top else 11,
+            -(log_probs.exp() * log_probs).sum().item(),
+            len(gold),
+            log_probs[gold[0]].item(),
+            log_probs.argsort(descending=True).tolist().index(gold[0]) + 1,
+        ]
+
+
+@pytest.mark.parametrize("feature", REAL)
+def test_real_models_match_the_plain_computation(feature):
+    rows = [
+        ("Paris is the capital of France.", "capital", 13, 20),
+        ("She opened the door and went in.", "She", 0, 3),
+        ("The dog saw another dog in the park.", "dog", 20, 23),
+        ("I opened a bank account there.", "bank account", 11, 23),
+        ("The court quashed it.", "quashed", 10, 17),
+    ]
+    found = matrix(rows, feature)
+    np.testing.assert_allclose(found, list(plain_cloze(REAL[feature], rows)), atol=2e-3, rtol=1e-3)
+    assert found.iloc[[0, 3, 4], 0].tolist() == [1, 11, 11]
+
+
+@pytest.mark.parametrize("feature", REAL)
+def test_real_models_on_awkward_text(feature):
+    long = "It rained all day. " * 230 + "Paris is the capital of France. " + "It rained. " * 30
+    rows = [
+        (long, "capital"),
+        ("Write [MASK] or <mask> or </s> here. Paris is the capital of France.", "capital"),
+    ]
+    assert (matrix(rows, feature)[f"{feature}_position"] <= 3).all()
+
+
+@pytest.mark.parametrize("kind", ["bert", "relu", "electra"])
+def test_tiny_models_match_the_plain_computation(tiny, kind):
+    rows = [
+        (f"the {word} sat on a mat{' .' * at}", word, 4, 4 + len(word))
+        for at, word in enumerate([*WORDS, "cow"])
+    ]
+    found = matrix(rows, "cloze_electra", model=tiny[kind])
+    np.testing.assert_allclose(found, list(plain_cloze(tiny[kind], rows)), atol=1e-4)
+
+
+def test_xlnet_sees_both_sides_but_not_the_word(tiny):
+    rows = [
+        ("the cat sat on a mat", "cat"),
+        ("the dog sat on a mat", "dog"),
+        ("the cow sat on a mat", "cow"),
+        ("the cat sat on a dog", "cat"),
+        ("a cat sat on a mat", "cat"),
+        ("the cat sat on a mat <mask> <sep> on a mat", "cat"),
+    ]
+    entropy = matrix(rows, "cloze_xlnet", model=tiny["xlnet"])["cloze_xlnet_entropy"]
+    assert (abs(entropy - entropy[0]) < 1e-5).tolist() == [True] * 3 + [False] * 3
+
+
+@pytest.mark.parametrize("kind", ["bert", "xlnet"])
+def test_a_literal_mask_is_ordinary_text(tiny, kind):
+    found = matrix(
+        [("the [MASK] sat", "[MASK]"), ("the mat " * 400 + "cat", "cat")],
+        "cloze_bert",
+        model=tiny[kind],
+    )
+    assert found["cloze_bert_pieces"].tolist()[0] > 1
+    assert found.iloc[1].notna().all()
+
+
+def test_a_checkpoint_with_no_head_is_refused(tiny):
+    with pytest.raises(LcpError, match=r"no trained weights.*the generator"):
+        matrix([("the cat", "cat")], "cloze_electra", model=tiny["discriminator"])
+
+
+@pytest.mark.parametrize("kind", ["bert", "relu", "xlnet"])
+def test_bfloat16_stays_within_the_declared_tolerance(tiny, kind):
+    rows = [(f"the {word} sat on a mat", word) for word in WORDS[1:3]]
+    full, half = (
+        matrix(rows, "cloze_bert", model=tiny[kind], precision=p) for p in ("float32", "bfloat16")
+    )
+    gap = (full - half).filter(regex="entropy|log_prob").abs().to_numpy().max()
+    assert gap == 0 if kind == "xlnet" else 0 < gap < 0.15
+
+
+@pytest.mark.parametrize("kind", ["bert", "relu"])
+def test_states_are_the_mean_over_pieces_and_layers(tiny, kind):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny[kind])
+    model = transformers.AutoModel.from_pretrained(tiny[kind])
+
+    def plain(text, pieces, layers):
+        with torch.no_grad():
+            states = model(
+                **tokenizer(text, return_tensors="pt"), output_hidden_states=True
+            ).hidden_states
+        return torch.stack([states[layer][0, pieces] for layer in layers]).mean((0, 1))
+
+    rows = [("the cow sat on a mat", "cow"), ("the cow sat on a mat", "on"), ("a dog", "dog")]
+    found = matrix(rows, "context_states", model=tiny[kind], layers=[0, 2])
+    expected = [
+        plain(rows[0][0], [2, 3, 4], [0, 2]),
+        plain(rows[0][0], [6], [0, 2]),
+        plain("a dog", [2], [0, 2]),
+    ]
+    np.testing.assert_allclose(found, np.array(expected), atol=3e-3)
+    assert set(found.dtypes) == {np.dtype("float16")}
+    near = matrix(rows[1:2], "context_states", model=tiny[kind], window=1)
+    np.testing.assert_allclose(near.iloc[0], plain("sat on a", [2], [1, 2]), atol=3e-3)
+    bare = matrix(["cow"], "word_states", model=tiny[kind], layers=[1])
+    np.testing.assert_allclose(bare.iloc[0], plain("cow", [1, 2, 3], [1]), atol=3e-3)
+
+
+def test_a_vector_is_one_column_of_a_file_and_reads_back_exactly(cli, tiny):
+    flags = ["-f", "word_states", "--set", f"word_states.model={tiny['bert']}"]
+    for name in ("out.parquet", "out.csv", "out.jsonl"):
+        cli("extract", "sample", *flags, "-o", name)
+    vectors = np.stack(pd.read_parquet("out.parquet")["word_states_vector"])
+    assert (vectors.shape, vectors.dtype) == ((30, 32), np.float16)
+    assert (pd.read_csv("out.csv", index_col="id").to_numpy(np.float16) == vectors).all()
+    assert (
+        np.stack(pd.read_json("out.jsonl", lines=True)["word_states_vector"]).astype(np.float16)
+        == vectors
+    ).all()
+
+
+def test_surprisal_sums_the_pieces():
+    sentence, name = "Obsequious waiters quashed the rumour.", "distilbert/distilgpt2"
+    found = matrix(
+        [(sentence, word) for word in ("Obsequious", "quashed", "the")], "surprisal", model=name
+    )
+    tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+    model = transformers.AutoModelForCausalLM.from_pretrained(name)
+
+    def total(text):
+        ids = torch.tensor([[tokenizer.bos_token_id, *tokenizer(text)["input_ids"]]])
+        return model(ids, labels=ids).loss.item() * (ids.shape[1] - 1)
+
+    first, second, third, fourth = (total(" ".join(sentence.split()[:n])) for n in (1, 2, 3, 4))
+    np.testing.assert_allclose(
+        found["surprisal_total"], [first, third - second, fourth - third], atol=1e-2
+    )
+    check_feature("surprisal", store=FeatureStore(parameters={"surprisal.model": name}))
+
+
+def test_surprisal_refuses_a_model_that_would_see_the_word(tiny):
+    with pytest.raises(LcpError, match="does not read left to right"):
+        matrix([("the cat", "cat")], "surprisal", model=tiny["bert"])
+
+
+@pytest.mark.parametrize(
+    ("feature", "kind"),
+    [
+        ("cloze_bert", "bert"),
+        ("cloze_electra", "electra"),
+        ("cloze_xlnet", "xlnet"),
+        ("cloze_multilingual", "relu"),
+        ("word_states", "relu"),
+        ("context_states", "bert"),
+    ],
+)
+def test_conformance(cli, tiny, feature, kind):
+    assert (
+        cli("plugins", "check", feature, "--set", f"{feature}.model={tiny[kind]}").stdout
+        == f"{feature}: ok\n"
+    )
+
+
+def test_a_model_counts_by_its_contents_not_its_path(cli, tiny):
+    def counts(folder):
+        return cli.counts("sample", "-f", "cloze_bert", "--set", f"cloze_bert.model={folder}")[
+            "cloze_bert"
+        ]
+
+    assert counts(tiny["bert"]) == (0, 30)
+    assert counts(shutil.copytree(tiny["bert"], "./copy")) == (30, 0)
+    assert counts(shutil.copytree(tiny["relu"], "./copy", dirs_exist_ok=True)) == (0, 30)
+
+
+def test_an_imported_cache_needs_no_torch_and_no_network(cli, monkeypatch, write, tmp_path):
+    matrix([("A cat.", "cat")], "cloze_bert")
+    expected = cli("extract", "sample", "-f", "cloze_bert").stdout
+    cli("cache", "export", "warm")
+    monkeypatch.setenv("LCP_HOME", str(tmp_path / "laptop"))
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    write("site/sitecustomize.py", "import sys\nsys.modules['torch'] = None")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    assert 'pip install ".[lm]"' in run("extract", "sample", "-f", "cloze_bert").stderr
+    cli("cache", "import", "warm")
+    assert run("extract", "sample", "-f", "cloze_bert").stdout == expected
+    assert not imported_by("extract", "sample", "-f", "cloze_bert") & {
+        "torch",
+        "transformers",
+        "huggingface_hub",
+    }

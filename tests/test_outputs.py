@@ -1,0 +1,80 @@
+import csv
+import json
+from pathlib import Path
+
+import pandas as pd
+import pyarrow.parquet as pq
+import pytest
+
+IDS = ["=1+1", "@SUM(A1)", "+x", "-2+3", "007", "-5", 'a,"b"\nc']
+
+
+@pytest.fixture
+def rows(write):
+    lines = (json.dumps({"id": id, "token": "=cat"}) + "\n" for id in IDS)
+    return write("rows.jsonl", "".join(lines))
+
+
+def test_all_formats_hold_the_librarys_values(cli, store):
+    expected = store.matrix("sample").reset_index()
+    readers = {
+        "csv": lambda path: pd.read_csv(path, float_precision="round_trip"),
+        "tsv": lambda path: pd.read_csv(path, sep="\t", float_precision="round_trip"),
+        "parquet": pd.read_parquet,
+        "jsonl": lambda path: pd.read_json(path, lines=True, precise_float=True),
+    }
+    for ending, read in readers.items():
+        cli("extract", "sample", "-o", f"out.{ending}")
+        pd.testing.assert_frame_equal(
+            read(f"out.{ending}"), expected, check_dtype=False, check_exact=True
+        )
+
+
+@pytest.mark.parametrize(("ending", "separator"), [("csv", ","), ("tsv", "\t")])
+def test_a_spreadsheet_sees_no_formula(cli, rows, ending, separator):
+    cli("extract", rows, "-f", "length", "--keep", "token", "-o", f"out.{ending}")
+    with Path(f"out.{ending}").open(newline="") as file:
+        table = list(csv.DictReader(file, delimiter=separator))
+    assert [row["id"] for row in table] == [*(f"'{id}" for id in IDS[:4]), *IDS[4:]]
+    assert {row["token"] for row in table} == {"'=cat"}
+
+
+def test_parquet_and_json_lines_keep_text_exactly(cli, rows):
+    cli("extract", rows, "-f", "length", "-o", "out.parquet")
+    assert pd.read_parquet("out.parquet")["id"].tolist() == IDS
+    lines = cli("extract", rows, "-f", "length", "--to", "jsonl").stdout.splitlines()
+    assert [json.loads(line)["id"] for line in lines] == IDS
+
+
+def test_a_saved_matrix_carries_its_provenance(cli):
+    for name in ("out.parquet", "out.csv"):
+        cli("extract", "sample", "-f", "aoa,wordfreq", "-o", name)
+    inside = json.loads(pq.read_metadata("out.parquet").metadata[b"lcp_features"])
+    assert inside == json.loads(Path("out.csv.provenance.json").read_text())
+    assert [(f["feature"], f["version"]) for f in inside["features"]] == [
+        ("aoa", 1),
+        ("wordfreq", 1),
+    ]
+    assert inside["packages"] == {"wordfreq": "3.1.1"}
+    assert len(inside["lexicons"]["aoa"]["hash"]) == 64
+    assert any("Kuperman" in citation for citation in inside["citations"])
+
+
+def test_a_late_fault_leaves_the_old_file(cli, write, tmp_path):
+    old = write("out.csv", "good")
+    path = write("rows.csv", "id,token\n" + "1,cat\n" * 6000 + "2,\n")
+    assert "line 6002" in cli.error("extract", path, "-f", "length", "-o", old)
+    assert old.read_text() == "good"
+    assert not list(tmp_path.glob(".*"))
+
+
+def test_the_input_is_never_overwritten(cli, rows):
+    assert "also an input" in cli.error("extract", rows, "-o", rows)
+
+
+def test_the_submission_format(cli):
+    lines = cli("predict", "sample", "--to", "semeval", "-m", "readers").stdout.splitlines()
+    assert len(lines) == 30
+    id, score = lines[0].split(",")
+    assert id == "s01"
+    assert 0 <= float(score) <= 1

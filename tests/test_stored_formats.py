@@ -1,0 +1,51 @@
+"""Files that a release wrote, which every later one must open. Never regenerate them."""
+
+import json
+import shutil
+import warnings
+from pathlib import Path
+
+import pytest
+
+from lcp_core import FeatureStore, load_model
+
+STORED = Path(__file__).parent / "stored/1"
+EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
+ROWS = [("The writ and the writ.", "writ"), ("A naïve river.", "naïve")]
+
+
+@pytest.fixture
+def store(home):
+    shutil.copytree(STORED / "home", home, dirs_exist_ok=True)
+    return FeatureStore(plugins=[STORED / "frozen.py"])
+
+
+def test_a_users_lexicon(store):
+    matrix = store.matrix(["writs", "naïve"], "norms")
+    assert matrix[["norms_rating", "norms_count"]].to_numpy().tolist() == [[2.5, 12], [4, 30]]
+    assert matrix.attrs["provenance"]["lexicons"]["norms"]["licence"] == "CC0"
+
+
+def assert_all_hits(store):
+    report = store.build(ROWS, "frozen_word,frozen_context")
+    assert report[["hits", "misses"]].to_numpy().tolist() == [[2, 0], [2, 0]]
+    assert store.matrix(ROWS, "frozen_word,frozen_context").to_numpy().tolist() == [
+        [4, 1, 0.25, 4],
+        [5, 1.25, 0.25, 2],
+    ]
+
+
+def test_a_cache(store):
+    assert_all_hits(store)
+
+
+def test_an_export(cli):
+    cli("cache", "import", STORED / "export.parquet")
+    assert_all_hits(FeatureStore(plugins=[STORED / "frozen.py"]))
+
+
+@pytest.mark.parametrize("name", EXPECTED)
+def test_a_model(store, name):
+    with warnings.catch_warnings(action="error"):  # a changed fingerprint would warn
+        scores = load_model(STORED / f"{name}.lcp", store=store).predict(ROWS)["score"]
+    assert scores.tolist() == pytest.approx(EXPECTED[name], abs=1e-5)

@@ -1,0 +1,68 @@
+import unicodedata
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lcp_core import LcpWarning
+
+
+def found(store, sentence, token, **offsets):
+    row = store.read([{"sentence": sentence, "token": token, **offsets}]).iloc[0]
+    return row["start"], sentence[row["start"] : row["end"]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "token", "expected"),
+    [
+        ("Two arrays and an array.", "array", (18, "array")),
+        ("Bank on the bank.", "bank", (12, "bank")),
+        ("The Group groups.", "group", (4, "Group")),
+        ("3K,3N,3P", "N", (4, "N")),
+        ("It isn’t so.", "isn't", (3, "isn’t")),
+        ("It isn't so.", "isn’t", (3, "isn't")),
+        ("A bank\u00a0account.", " bank account ", (2, "bank\u00a0account")),
+        ("A  bank   account.", "bank account", (3, "bank   account")),
+        ("Un cafe\u0301 noir.", "café", (3, "cafe\u0301")),
+        ("Un cafe\u0301, un cafe.", "cafe", (13, "cafe")),
+        ("Un café noir.", "cafe\u0301", (3, "café")),
+        ("İİ cat", "Cat", (3, "cat")),
+        ("Is C++ (c) hard?", "(c)", (7, "(c)")),
+    ],
+)
+def test_without_offsets(store, sentence, token, expected):
+    assert found(store, sentence, token) == expected
+
+
+@pytest.mark.parametrize(
+    ("token", "start", "end", "expected"),
+    [
+        ("can", 8, 11, (8, "can")),
+        ("can", 9, 12, (8, "can")),  # counted from 1
+        ("can", 8, 10, (8, "can")),  # an inclusive end
+        ("can", 8, None, (8, "can")),
+        ("go", 12, 16, (12, "went")),
+    ],
+)
+def test_offsets_decide(store, token, start, end, expected):
+    assert found(store, "I can a can went.", token, start=start, end=end) == expected
+
+
+@given(st.lists(st.text("abéñ’", min_size=1, max_size=5), min_size=1, max_size=5), st.data())
+def test_a_word_is_found_however_it_is_composed(store, words, data):
+    word = data.draw(st.sampled_from(words))
+    forms = [data.draw(st.sampled_from(["NFC", "NFD"])) for _ in range(2)]
+    sentence = unicodedata.normalize(forms[0], "\u00a0".join(words))
+    _, text = found(store, sentence, unicodedata.normalize(forms[1], word).replace("’", "'"))
+    assert unicodedata.normalize("NFC", text) == word
+
+
+def test_a_lost_target_keeps_its_word_features(store, write):
+    path = write("rows.csv", "sentence,token\nA cat.,cat\nA cat.,horse\n,mouse\n")
+    with pytest.warns(
+        LcpWarning, match=r"not in its sentence on 2 row\(s\) \(line 3, 4\)"
+    ) as caught:
+        matrix = store.matrix(path, "length,sentence_length")
+    assert len(caught) == 1
+    assert matrix["length_chars"].tolist() == [3, 5, 5]
+    assert matrix["sentence_length_tokens"].isna().tolist() == [False, True, True]
