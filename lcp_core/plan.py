@@ -1,5 +1,6 @@
 """A plan: the bound features of one matrix, and so its columns."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -87,36 +88,32 @@ def make_plan(
 ) -> Plan:
     """`chosen` tells which were named themselves: only a set sheds features of other languages."""
     plan = Plan([])
-    failures: dict[str, list[str]] = {}
-    unserved: dict[str, list[str]] = {}
-    fatal = False
+    # Features are grouped by what befell them, so that each cause is told once.
+    failed: dict[str, set[str]] = defaultdict(set)
+    unserved: dict[str, set[str]] = defaultdict(set)
     for reference, named in chosen.items():
         try:
             member = _member(reference, binder, languages)
         except UnavailableError as error:
             plan.skipped[reference.name] = str(error)
             if isinstance(error, LanguageError) and not named:
-                unserved.setdefault(
-                    f"are left out: they do not serve {', '.join(languages)}", []
-                ).append(reference.name)
+                fate = f"are left out, as they do not serve {', '.join(languages)}"
+                unserved[fate].add(reference.name)
             else:
-                failures.setdefault(str(error), []).append(reference.name)
-                fatal = not skip
+                failed[str(error)].add(reference.name)
             continue
         plan.members.append(member)
         if others := [language for language in languages if language not in member.bounds]:
-            unserved.setdefault(f"are NaN on the rows in {', '.join(others)}", []).append(
-                reference.name
-            )
-    causes = [f"{', '.join(dict.fromkeys(names))}: {cause}" for cause, names in failures.items()]
-    if fatal:
+            unserved[f"are NaN on the rows in {', '.join(others)}"].add(reference.name)
+    causes = [f"{', '.join(sorted(names))}: {cause}" for cause, names in failed.items()]
+    if causes and not skip:
         raise UnavailableError("\n".join([*causes, "To go on without, add --skip-unavailable."]))
     if not plan.members:
-        raise UnavailableError("\n".join(["no feature is left.", *set(plan.skipped.values())]))
+        raise UnavailableError("\n".join(["no feature is left.", *plan.skipped.values()]))
     for cause in causes:
         warn(f"skipped {cause}")
     for fate, names in unserved.items():
-        warn(f"these features {fate}: {', '.join(dict.fromkeys(names))}.")
+        warn(f"these features {fate}: {', '.join(sorted(names))}.")
     _check_distinct(plan)
     return plan
 
