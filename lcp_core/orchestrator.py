@@ -226,11 +226,11 @@ class BatchResources(Declared):
         return self._run.states[name]
 
     def feature(self, name: str, words: Sequence[str]) -> Records:
-        needed = self._bound.declared("feature", self._bound.features, name)
+        needed: Bound = self._bound.declared("feature", self._bound.features, name)
         written = distinct(words)
         cleaned = distinct(map(clean_word, written.items))
         values = self._host.values(needed, cleaned.items, self._run)
-        return values.take(cleaned.places[written.places])
+        return np.asarray(values.take(cleaned.places[written.places]))
 
     def field(self, name: str) -> list[str]:
         places = {field: place for place, field in enumerate(self._bound.needs.fields)}

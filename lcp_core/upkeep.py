@@ -2,7 +2,7 @@
 
 import re
 import shutil
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -78,7 +78,7 @@ def clear(host: Host, features: Collection[str]) -> list[Path]:
 
 def repair(host: Host) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
-    checks = [
+    checks: list[tuple[Path, Callable[[Path], object]]] = [
         *((folder, lambda path: FeatureCache(path).check()) for folder in cache_folders(host)),
         *((path, _check_lexicon) for path in sorted(host.library.folder.rglob("*.sqlite"))),
         *((path, read_stored_json) for path in sorted(host.home.glob("models/*/*.json"))),

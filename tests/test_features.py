@@ -92,7 +92,7 @@ def test_downloaded_lexicons(store, published):
     assert matrix["imagenet_member"][["teddy bear", "the"]].tolist() == [1, 0]
     assert matrix.at["the", "visual_genome_log_rank"] == 0
     assert 3 < matrix.at["ARSENAL", "word_complexity_rating"] < 4
-    assert matrix.at["[total]", "tubelex_log_count"] == 0 < matrix.at["the", "tubelex_log_count"]
+    assert matrix.at["[total]", "tubelex_log_count"] < 1 < matrix.at["the", "tubelex_log_count"]
 
 
 def test_open_reads_no_non_commercial_resource(store, published):

@@ -36,7 +36,7 @@ def test_each_mark_has_offsets_a_score_and_reasons():
         assert found["sentence"][0] <= found["start"] < found["sentence"][1]
         assert 0.1 < found["score"] <= 1
         assert 1 <= len(found["reasons"]) <= 3
-    assert "rare in subtitles" in mark("A man so obsequious.")[0]["reasons"]
+    assert "learned at about age 15" in mark("A man so obsequious.")[0]["reasons"]
 
 
 def test_the_threshold_and_known_words():

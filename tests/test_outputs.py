@@ -18,8 +18,8 @@ def rows(write):
 def test_all_formats_hold_the_librarys_values(cli, store):
     expected = store.matrix("sample").reset_index()
     readers = {
-        "csv": lambda path: pd.read_csv(path, float_precision="round_trip"),
-        "tsv": lambda path: pd.read_csv(path, sep="\t", float_precision="round_trip"),
+        "csv": lambda path: pd.read_csv(path, engine="pyarrow"),
+        "tsv": lambda path: pd.read_csv(path, sep="\t", engine="pyarrow"),
         "parquet": pd.read_parquet,
         "jsonl": lambda path: pd.read_json(path, lines=True, precise_float=True),
     }

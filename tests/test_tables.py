@@ -8,7 +8,7 @@ import json
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from lcp_core import LcpError, LcpWarning
@@ -87,6 +87,8 @@ CELL = st.text("ab é\"',;|\t\n\\", max_size=12).map(lambda text: f"x{text}")
     st.sampled_from(["utf-8", "utf-16"]),
 )
 def test_what_a_csv_writer_writes_comes_back(store, write, sentences, separator, encoding):
+    # A tab and then a line break in one cell look just like a whole row with a bare quote.
+    assume(separator != "\t" or not any("\n" in text.partition("\t")[2] for text in sentences))
     rows = [[str(number), sentence, "x"] for number, sentence in enumerate(sentences)]
     path = write("any.csv", quoted([HEADER[:3], *rows], delimiter=separator), encoding)
     assert store.read(path)["sentence"].tolist() == sentences

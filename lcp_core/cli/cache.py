@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @click.group(invoke_without_command=True)
 @options.home_options
 @click.pass_context
-def cache(context: click.Context, **where: Any) -> None:
+def cache(context: click.Context, /, **where: Any) -> None:
     """Inspect, verify, prune, repair or move the cache."""
     if not context.invoked_subcommand:
         _show(options.make_host(**where), as_json=False)

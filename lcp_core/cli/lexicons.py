@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @options.json_option
 @options.home_options
 @click.pass_context
-def lexicons(context: click.Context, as_json: bool, **where: Any) -> None:
+def lexicons(context: click.Context, /, as_json: bool, **where: Any) -> None:
     """List the lexicons, or add your own."""
     if context.invoked_subcommand:
         return

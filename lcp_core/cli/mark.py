@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
@@ -56,7 +57,7 @@ def mark(
 
 
 def _show(text: str, marks: list[dict[str, Any]]) -> None:
-    coloured = click.get_text_stream("stdout").isatty()
+    coloured = sys.stdout.isatty()
     pieces, done = [], 0
     for found in marks:
         word = (

@@ -53,8 +53,8 @@ def _group(argument: str, make: Callable[..., object], *options: click.Option) -
     return decorate
 
 
-def _attach(command: Any, options: Sequence[click.Option]) -> Any:
-    command.__click_params__ = [*getattr(command, "__click_params__", ()), *options[::-1]]
+def _attach(command: Command, options: Sequence[click.Option]) -> Command:
+    vars(command)["__click_params__"] = [*getattr(command, "__click_params__", ()), *options[::-1]]
     return command
 
 
@@ -179,7 +179,7 @@ keep_option = click.option(
 output_option = click.option("-o", "--output", type=FILE, help="[default: standard output]")
 
 
-def home_options(command: Command) -> Any:
+def home_options(command: Command) -> Command:
     """The options of `with_home`, for a group that makes its host only if no command follows."""
     return _attach(command, _HOME)
 

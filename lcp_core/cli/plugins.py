@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @options.json_option
 @options.home_options
 @click.pass_context
-def plugins(context: click.Context, as_json: bool, **where: Any) -> None:
+def plugins(context: click.Context, /, as_json: bool, **where: Any) -> None:
     """List the plugins, or check their features."""
     if context.invoked_subcommand:
         return

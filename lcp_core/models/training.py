@@ -103,7 +103,7 @@ class Training:
                 unseen = self._inputs(take_rows(self._unfitted, held) | fitted, without)
                 predicted = Heads.fit(self._regressor, seen, part).predict(unseen)
                 scores[held] = predicted.scores
-                if classes is not None:
+                if classes is not None and predicted.classes is not None:
                     classes[held] = predicted.classes
                 bar.update()
         return Outcome(everything, Predictions(scores, classes))

@@ -14,6 +14,7 @@ Record = tuple[int, list[str]]
 """A line number and the cells that start on it."""
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also occur in sentences and numbers
+_MARGIN = 0.125  # the share of rows by which a later separator must fit better
 _SAMPLE_LINES = 200
 _MOST_LINES_IN_A_CELL = 1000
 _WORD_THEN_NUMBER = re.compile(r"\s*\S+(\s+[-+]?[\d.,]+)+\s*")
@@ -94,10 +95,10 @@ def _find_separator(sample: list[str]) -> tuple[str, int]:
             key=lambda counts: _commonest_width(counts)[1],
         )
         width, share = _commonest_width(widths)
-        # A tab is hardly ever part of the text, so one tabbed row in a few is enough.
         if separator == "\t" and share >= 0.25:
-            return separator, width
-        if share >= 0.4 and share > best_share + 0.15:
+            # A tab is hardly ever part of the text, so only a perfect fit can displace it.
+            best, best_width, best_share = separator, width, 1.0 if share == 1 else 1 - _MARGIN
+        elif share >= max(0.4, best_share + _MARGIN):
             best, best_width, best_share = separator, width, share
     return best, best_width
 

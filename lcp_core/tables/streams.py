@@ -103,19 +103,20 @@ def decoded_lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[str]:
     """Lines with their ends made `\\n`, refusing one that passes the limit."""
     number = 0
     try:
-        text = io.TextIOWrapper(stream, encoding)
-        for number, line in enumerate(iter(partial(text.readline, limits.LINE_CHARS + 1), ""), 1):
-            if len(line) > limits.LINE_CHARS:
-                raise LcpError(
-                    f"{name}, line {number}: longer than the limit of {limits.LINE_CHARS:,} "
-                    "characters. Break the line, or check that this is the right file."
-                )
-            if "\0" in line:
-                raise LcpError(
-                    f"{name}, line {number}: holds NUL bytes, so it is not text, or is UTF-16 "
-                    "without a byte order mark. For the latter, add --encoding utf-16-le."
-                )
-            yield line.removeprefix("\ufeff")
+        with io.TextIOWrapper(stream, encoding) as text:
+            lines = iter(partial(text.readline, limits.LINE_CHARS + 1), "")
+            for number, line in enumerate(lines, 1):
+                if len(line) > limits.LINE_CHARS:
+                    raise LcpError(
+                        f"{name}, line {number}: longer than the limit of {limits.LINE_CHARS:,} "
+                        "characters. Break the line, or check that this is the right file."
+                    )
+                if "\0" in line:
+                    raise LcpError(
+                        f"{name}, line {number}: holds NUL bytes, so it is not text, or is UTF-16 "
+                        "without a byte order mark. For the latter, add --encoding utf-16-le."
+                    )
+                yield line.removeprefix("\ufeff")
     except LookupError as error:
         raise LcpError(f"'{encoding}' is not a known text encoding.") from error
     except UnicodeError as error:

@@ -38,11 +38,11 @@ class Neighbours(ContextFeature):
                 offsets[sentence] = len(words)
                 words += tokens.words
                 words.append("")  # keeps every place in range, even in a sentence with no words
-            first = bisect_right(tokens.starts, start)
-            if first and start < tokens.starts[first - 1] + len(tokens.words[first - 1]):
-                first -= 1
+            at = bisect_right(tokens.starts, start)
+            if at and start < tokens.starts[at - 1] + len(tokens.words[at - 1]):
+                at -= 1
             bounds.append(
-                (offsets[sentence], first, bisect_left(tokens.starts, end), len(tokens.words))
+                (offsets[sentence], at, bisect_left(tokens.starts, end), len(tokens.words))
             )
         begin, first, after, count = np.array(bounds, dtype=np.intp).reshape(-1, 4).T
         # Zipf values have two decimals. As integers, their sums do not depend on the batch.

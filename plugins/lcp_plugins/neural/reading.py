@@ -55,6 +55,6 @@ class Reader:
                 logits.float(), self.checkpoint.tensor(pieces), reduction="none"
             )
             sizes = [len(split[row].target) for _, row in rows]
-            for (_, row), own in zip(rows, losses.cpu().split(sizes), strict=True):
+            for (_, row), own in zip(rows, torch.split(losses.cpu(), sizes), strict=True):
                 found[row] = own.numpy()
         return found

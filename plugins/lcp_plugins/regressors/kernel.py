@@ -133,7 +133,7 @@ class KernelRidge(ArrayRegressor):
     def _kernel(self, left: _Points, right: _Points) -> NDArray[Any]:
         on_numbers = _radial(left.numbers, right.numbers, self.options["gamma"])
         on_vectors = _radial(left.vectors, right.vectors, self.options["vector_gamma"])
-        return _MIX[0] * on_numbers + (_MIX[1] + _MIX[2] * on_numbers) * on_vectors
+        return np.asarray(_MIX[0] * on_numbers + (_MIX[1] + _MIX[2] * on_numbers) * on_vectors)
 
 
 def _split(matrix: Matrix, rows: Any) -> tuple[NDArray[Any], NDArray[Any]]:
