@@ -55,7 +55,7 @@ class Cluster(ExitStack):
         batches = [_Batch(job, items[at : at + size]) for at in range(0, len(items), size)]
         futures = self._client.map(_compute, batches, pure=False)
         pending = dict(zip(futures, batches, strict=True))
-        for future in as_completed(futures):  # type: ignore[no-untyped-call]
+        for future in as_completed(futures, loop=self._client.loop):  # type: ignore[no-untyped-call]
             try:
                 values, notes = future.result()
             except KilledWorker as error:

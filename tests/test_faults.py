@@ -184,7 +184,7 @@ class TestDownloads:
 @pytest.mark.parametrize("during", ["cache", "output", "lexicon"])
 def test_a_full_disk(cli, plugin, words, write, during):
     def fill_up():
-        resource.setrlimit(resource.RLIMIT_FSIZE, (200_000, 200_000))
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
     flags = [words, "-f", "mine", "--plugin", plugin(extra="batch_size = 100")]
     output = write("out.jsonl", "good")

@@ -20,9 +20,9 @@ TOPICS = [
 @pytest.fixture
 def trained(cli, write):
     def trained(*flags, name="model.bin"):
-        choose = random.Random(0).sample
+        choose = random.Random(0).choices
         corpus = write(
-            "corpus.txt", "".join(" ".join(choose(TOPICS[n % 2], 4)) + "\n" for n in range(1000))
+            "corpus.txt", "".join(" ".join(choose(TOPICS[n % 2], k=4)) + "\n" for n in range(1000))
         )
         cli(
             "train-sent2vec", corpus, "-o", name, "--dim", 8, "--sampling", 1, "--epochs", 3, *flags

@@ -81,6 +81,7 @@ def test_standard_input(cli, name):
 CELL = st.text("ab é\"',;|\t\n\\", max_size=12).map(lambda text: f"x{text}")
 
 
+@pytest.mark.filterwarnings("ignore::lcp_core.LcpWarning")
 @given(
     st.lists(CELL, min_size=1, max_size=6),
     st.sampled_from(",;\t"),
@@ -109,6 +110,12 @@ def test_any_bytes_give_rows_or_a_message(store, write, contents):
         assert "any" in str(error)
     else:
         assert table["token"].str.len().gt(0).all()
+
+
+def test_a_cell_whose_lines_look_like_rows_is_kept_whole_aloud(store, write):
+    path = write("rows.csv", 'id,sentence,token\n1,"Well, a cat\nsat, then",cat\n')
+    with pytest.warns(LcpWarning, match="line 2: a quote opens a cell"):
+        assert store.read(path)["sentence"].tolist() == ["Well, a cat\nsat, then"]
 
 
 def test_a_late_accent_still_decides_the_encoding(store, write):

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from lcp_core import limits
-from lcp_core.errors import LcpError
+from lcp_core.errors import LcpError, first_few, warn
 from lcp_core.tables.streams import TextFile
 
 Record = tuple[int, list[str]]
@@ -64,7 +64,8 @@ class DelimitedText:
         cell = rf'(?:{padding}"(?:[^"]++|"")*+"|[^"{separator}\n]*+)'
         well_quoted = re.compile(rf"{cell}(?:{separator}{cell})*+\n?")
         pending: list[str] = []
-        for line in self._text:
+        doubtful: list[int] = []
+        for number, line in enumerate(self._text, 1):
             if not pending and '"' not in line:
                 continue
             pending.append(line)
@@ -72,10 +73,17 @@ class DelimitedText:
                 if not well_quoted.fullmatch("".join(pending)):
                     return True
                 pending.clear()
-            elif len(pending) > _MOST_LINES_IN_A_CELL or (
-                len(pending) == 1 and not self._may_continue(line)
-            ):
+            elif len(pending) > _MOST_LINES_IN_A_CELL:
                 return True
+            elif len(pending) == 1 and not self._may_continue(line):
+                if self.separator == "\t":  # where bare quotes are the custom
+                    return True
+                doubtful.append(number)
+        if doubtful and not pending:
+            warn(
+                f"{self._text.name}, line {first_few(doubtful)}: a quote opens a cell that goes on "
+                "over the next line. If these are separate rows, remove or double the quotes."
+            )
         return bool(pending)
 
     def _may_continue(self, line: str) -> bool:

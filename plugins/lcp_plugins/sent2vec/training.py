@@ -24,7 +24,8 @@ from lcp_plugins.sent2vec.binary import NGRAM_MULTIPLIER, PLACEHOLDER, Arguments
 _TOKEN = re.compile(r"\w+|[^\w\s]")
 _LONGEST_SENTENCE = 256  # each word's context is its sentence, so the cost is quadratic in this
 _SENTENCES_AT_ONCE = 5000
-_BATCH = 128
+_LARGEST_BATCH = 128
+_UPDATES_OF_ONE_WORD = 4  # per batch; summing many more overshoots
 
 Integers = NDArray[np.int64]
 
@@ -75,14 +76,12 @@ def train_sent2vec(
     if not np.isfinite(trainer.inputs).all():
         raise LcpError("training diverged. Try a lower --learning-rate.")
     arguments = Arguments(
-        *(
-            settings.dim,
-            5,
-            settings.epochs,
-            settings.min_count,
-            settings.negatives,
-            settings.ngrams,
-        ),
+        dim=settings.dim,
+        window=5,  # in the header, though the whole sentence is the context
+        epochs=settings.epochs,
+        min_count=settings.min_count,
+        negatives=settings.negatives,
+        ngrams=settings.ngrams,
         buckets=trainer.buckets,
         sampling=settings.sampling,
     )
@@ -124,7 +123,10 @@ class _Trainer:
         self.outputs = np.zeros((len(counts), settings.dim), np.float32)
         rarity = settings.sampling * tokens / np.maximum(counts, 1)
         self._chance_as_target = np.sqrt(rarity) + rarity
-        self._noise = np.cumsum(np.sqrt(counts)) / np.sqrt(counts).sum()
+        noise, targets = np.sqrt(counts), counts * np.minimum(self._chance_as_target, 1)
+        self._noise = np.cumsum(noise) / noise.sum()
+        busiest = (settings.negatives * noise / noise.sum() + targets / targets.sum()).max()
+        self._batch = int(np.clip(_UPDATES_OF_ONE_WORD / busiest, 1, _LARGEST_BATCH))
 
     def learn(self, words: Integers, lengths: Integers, start: float, end: float) -> list[float]:
         """One pass over a block, which spans `start` to `end` of the whole training."""
@@ -135,8 +137,8 @@ class _Trainer:
         chosen = self.random.random(len(words)) < self._chance_as_target[words]
         targets = self.random.permutation(np.flatnonzero(chosen & (lengths[sentence] > 1)))
         losses = []
-        for at in range(0, len(targets), _BATCH):
-            batch = targets[at : at + _BATCH]
+        for at in range(0, len(targets), self._batch):
+            batch = targets[at : at + self._batch]
             rows, examples = self._contexts(
                 words, batch, starts[sentence[batch]], lengths[sentence[batch]]
             )
