@@ -27,6 +27,15 @@ def distinct(inputs: Iterable[Hashable]) -> Distinct:
     return Distinct(list(seen)[1:], places)
 
 
+def _unpadded(sentence: str, start: int, end: int) -> Context:
+    """Spaces around a cell count in its offsets, but must not change a feature's value."""
+    stripped = sentence.strip()
+    if len(stripped) == len(sentence):
+        return Context(sentence, start, end)
+    shift = len(sentence) - len(sentence.lstrip())
+    return Context(stripped, start - shift, end - shift)
+
+
 class Inputs:
     """The inputs of one chunk in one language, worked out once for all features of a kind."""
 
@@ -51,7 +60,7 @@ class Inputs:
 
     def _contexts(self) -> Distinct:
         pairs = zip(self._rows.sentences, self._rows.spans, strict=True)
-        return distinct(span and Context(sentence, *span) for sentence, span in pairs)
+        return distinct(span and _unpadded(sentence, *span) for sentence, span in pairs)
 
     def _parts(self, part: str | None, commonness: Commonness | None) -> Distinct:
         if part is None:

@@ -66,3 +66,8 @@ def test_a_lost_target_keeps_its_word_features(store, write):
     assert len(caught) == 1
     assert matrix["length_chars"].tolist() == [3, 5, 5]
     assert matrix["sentence_length_tokens"].isna().tolist() == [False, True, True]
+
+
+def test_padding_changes_no_value(store):
+    matrix = store.matrix([("A big cat.", "big"), ("  A big cat. ", " big")])
+    assert matrix.iloc[0].equals(matrix.iloc[1])
