@@ -76,6 +76,14 @@ def test_neighbours(store):
     assert matrix["neighbours_next_zipf"].isna().tolist() == [False, False, True]
 
 
+def test_rivals(store):
+    sentence = "Obadiah saw the obsequious old waiter."
+    matrix = store.matrix([(sentence, "old waiter"), ("?!", "?!")], "rivals")
+    gap = wordfreq.zipf_frequency("waiter", "en") - wordfreq.zipf_frequency("obsequious", "en")
+    assert matrix.iloc[0].tolist() == pytest.approx([1, 1 / 5, gap, 2, 0, 1 / 6, 0])
+    assert np.isnan(matrix.at[1, "rivals_zipf_gap"])
+
+
 def test_domain_is_unknown_without_a_corpus(store):
     rows = [{"token": "cat", "corpus": corpus} for corpus in ("Bible", "news", "")]
     assert store.matrix(rows, "domain")["domain_bible"].fillna(-1).tolist() == [1, 0, -1]

@@ -110,8 +110,8 @@ def test_the_conformance_suite_finds(cli, plugin, returns, fault):
 
 def test_features_from_pip_alone_conform(cli):
     names = "length syllables uppercase scrabble sentence_length domain wordfreq word_family aoa "
-    names += "aoa_test subtlex_us wordnet neighbours stop_word previous_complexity"
-    assert cli("plugins", "check", *names.split()).stdout.count(": ok") == 15
+    names += "aoa_test subtlex_us wordnet neighbours rivals stop_word previous_complexity"
+    assert cli("plugins", "check", *names.split()).stdout.count(": ok") == 16
 
 
 def test_every_feature_without_a_model_conforms(cli, published, write):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lcp_core import Experiment, Recipe, hookimpl
 from lcp_resources.datasets import PUBLISHED
-from lcp_resources.sets import ANY_TEXT, DOWNLOADS
+from lcp_resources.sets import ANY_TEXT, BEYOND_DEFAULT
 
 _SINGLE, _MULTI = "complex/single", "complex/multi"
 _DEVELOPMENT = [f"{task}/{split}" for split in ("train", "trial") for task in (_SINGLE, _MULTI)]
@@ -33,7 +33,7 @@ _IN_CONTEXT = {
 _FAST = Recipe(
     "fast",
     "The lexicons and three encoders' states of the bare target",
-    ["default", *DOWNLOADS, *(f"{name}=word_states" for name in _ENCODERS)],
+    ["default", *BEYOND_DEFAULT, *(f"{name}=word_states" for name in _ENCODERS)],
     "stack",
     parameters=_ENCODERS,
     experiments=_ON_COMPLEX,

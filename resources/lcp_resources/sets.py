@@ -19,13 +19,15 @@ _OPEN_FROM_PIP = [
     "wordnet",
 ]
 _OPEN_DOWNLOADS = ["visual_genome", "imagenet", "tubelex", "cefr", "word_complexity", "glasgow"]
+_OPEN_EXTRAS = ["wordfreq:first", "wordfreq:last", "rivals"]
 
 #: `default` without the corpus, for models that must work on any text.
 ANY_TEXT = [*with_parts(*_OPEN_FROM_PIP, "aoa", "aoa_test", "subtlex_us"), *_CONTEXT]
 #: What `lexical` adds to `default`, but for the children's subtitles.
-DOWNLOADS = with_parts(
-    *_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision"
-)
+BEYOND_DEFAULT = [
+    *with_parts(*_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision"),
+    *_OPEN_EXTRAS,
+]
 
 
 @hookimpl
@@ -34,12 +36,12 @@ def register_feature_sets() -> list[FeatureSet]:
         FeatureSet("default", "All that works straight after installing", [*ANY_TEXT, "domain"]),
         FeatureSet(
             "lexical",
-            "`default` and every downloadable lexicon",
-            ["default", *DOWNLOADS, *with_parts("children")],
+            "`default`, every downloadable lexicon, and more on phrases and context",
+            ["default", *BEYOND_DEFAULT, *with_parts("children")],
         ),
         FeatureSet(
             "open",
             "Only what reads resources that allow commercial use",
-            [*with_parts(*_OPEN_FROM_PIP, *_OPEN_DOWNLOADS), *_CONTEXT, "domain"],
+            [*with_parts(*_OPEN_FROM_PIP, *_OPEN_DOWNLOADS), *_CONTEXT, *_OPEN_EXTRAS, "domain"],
         ),
     ]

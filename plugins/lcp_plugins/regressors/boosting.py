@@ -9,8 +9,6 @@ from numpy.typing import NDArray
 
 from lcp_core import Labels, Matrix, Regressor, UnavailableError, hookimpl, to_array
 
-_ROWS_PER_LEAF_OF_A_TREE = 650
-
 
 class LightGBM(Regressor):
     """LightGBM's boosted trees."""
@@ -19,7 +17,7 @@ class LightGBM(Regressor):
     options = {
         "trees": 600,
         "learning_rate": 0.015,
-        #: 0 chooses by the amount of data, from 14 leaves for CompLex up to 63.
+        #: 0 chooses by the amount of data.
         "leaves": 0,
         "leaf_rows": 30,
         "column_share": 0.3,
@@ -37,7 +35,7 @@ class LightGBM(Regressor):
             "objective": "binary" if labels.binary else options["loss"],
             "alpha": float(labels.values.std()) / 2 or 1,  # where Huber's loss turns linear
             "learning_rate": options["learning_rate"],
-            "num_leaves": options["leaves"] or min(63, max(14, rows // _ROWS_PER_LEAF_OF_A_TREE)),
+            "num_leaves": options["leaves"] or _leaves_for(rows),
             # A few dozen rows must still give trees that split.
             "min_data_in_leaf": min(options["leaf_rows"], max(1, rows // 20)),
             "feature_fraction": options["column_share"],
@@ -67,6 +65,11 @@ class LightGBM(Regressor):
         import lightgbm
 
         self.booster = lightgbm.Booster(model_str=state["booster"].decode())
+
+
+def _leaves_for(rows: int) -> int:
+    """Passes through what validation chose: 14 for CompLex and 110 for CWI 2018."""
+    return min(127, max(14, round((rows / 2600) ** 2)))
 
 
 class XGBoost(Regressor):
