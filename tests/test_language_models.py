@@ -123,8 +123,10 @@ def test_real_models_on_awkward_text(feature):
     assert (matrix(rows, feature)[f"{feature}_position"] <= 3).all()
 
 
+@pytest.mark.parametrize("onednn", [True, False])  # without it, the products are a GPU's
 @pytest.mark.parametrize("kind", ["bert", "relu", "electra"])
-def test_tiny_models_match_the_plain_computation(tiny, kind):
+def test_tiny_models_match_the_plain_computation(tiny, kind, onednn, monkeypatch):
+    monkeypatch.setattr(torch.backends.mkldnn, "enabled", onednn)
     rows = [
         (f"the {word} sat on a mat{' .' * at}", word, 4, 4 + len(word))
         for at, word in enumerate([*WORDS, "cow"])

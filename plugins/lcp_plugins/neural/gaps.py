@@ -12,6 +12,7 @@ from torch import Tensor
 
 from lcp_core import Context, LcpError
 from lcp_plugins.neural.checkpoint import Checkpoint
+from lcp_plugins.neural.linear import Linear
 from lcp_plugins.neural.packed import PackedEncoder, can_pack
 
 Sequences = Sequence[Sequence[int]]
@@ -46,6 +47,8 @@ class GapFiller:
         if can_pack(checkpoint):
             self._encoder = PackedEncoder(checkpoint)
             self._logits = self._packed_logits
+            head = checkpoint.model.get_output_embeddings()
+            head.forward = Linear(torch.float32, head)
             return
         checkpoint.cast_body()
         if checkpoint.kind == "xlnet":

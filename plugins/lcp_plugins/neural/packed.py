@@ -1,8 +1,7 @@
 """A forward pass for BERT's family that does no wasted work.
 
-Sequences are laid end to end with no padding, the last layer runs only where its output is read,
-and the large intermediate results reuse their memory. In bfloat16 only the matrix products are
-rounded; the residual stream stays in float32.
+Sequences are laid end to end with no padding, and the last layer runs only where its output is
+read. In bfloat16 only the matrix products are rounded; the residual stream stays in float32.
 """
 
 from collections.abc import Collection, Sequence
@@ -14,6 +13,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from lcp_plugins.neural.checkpoint import Checkpoint
+from lcp_plugins.neural.linear import Linear
 
 _FAMILY = ("bert", "camembert", "electra", "roberta", "xlm-roberta")
 
@@ -28,25 +28,14 @@ def can_pack(checkpoint: Checkpoint) -> bool:
     )
 
 
-class _Linear:
-    def __init__(self, dtype: torch.dtype, *modules: Any) -> None:
-        self._weight = torch.cat([module.weight for module in modules]).to(dtype).T
-        self._bias = torch.cat([module.bias for module in modules]).to(dtype)
-        self.width = len(self._bias)
-
-    def __call__(self, inputs: Tensor, memory: Tensor) -> Tensor:
-        output = memory[: len(inputs) * self.width].view(len(inputs), self.width)
-        return torch.addmm(self._bias, inputs.to(self._bias.dtype), self._weight, out=output)
-
-
 class _Layer:
     def __init__(self, layer: Any, dtype: torch.dtype) -> None:
         attention = layer.attention.self
-        self.query_key_value = _Linear(dtype, attention.query, attention.key, attention.value)
-        self.merge = _Linear(dtype, layer.attention.output.dense)
+        self.query_key_value = Linear(dtype, attention.query, attention.key, attention.value)
+        self.merge = Linear(dtype, layer.attention.output.dense)
         self.merge_norm = layer.attention.output.LayerNorm
-        self.widen = _Linear(dtype, layer.intermediate.dense)
-        self.narrow = _Linear(dtype, layer.output.dense)
+        self.widen = Linear(dtype, layer.intermediate.dense, gelu=True)
+        self.narrow = Linear(dtype, layer.output.dense)
         self.narrow_norm = layer.output.LayerNorm
 
 
@@ -76,18 +65,14 @@ class PackedEncoder:
         )
         hidden = self._embed(sequences)
         found = [hidden[picked]] if 0 in layers else []
-        widest = max(self._layers[0].widen.width, self._layers[0].query_key_value.width)
-        wide = hidden.new_empty(len(hidden) * widest, dtype=self._checkpoint.dtype)
-        slim = wide.new_empty(hidden.numel())
-        attended = wide.new_empty(hidden.shape)
+        attended = torch.empty_like(hidden, dtype=self._checkpoint.dtype)
         for number, layer in enumerate(self._layers[: max(layers)], 1):
-            self._attend(layer.query_key_value(hidden, wide), lengths, attended)
+            self._attend(layer.query_key_value(hidden), lengths, attended)
             last = number == max(layers)
             if last:
                 hidden, attended = hidden[picked], attended[picked]
-            hidden = layer.merge_norm(hidden.add_(layer.merge(attended, slim)))
-            inner = torch.ops.aten.gelu_(layer.widen(hidden, wide))
-            hidden = layer.narrow_norm(hidden.add_(layer.narrow(inner, slim)))
+            hidden = layer.merge_norm(hidden.add_(layer.merge(attended)))
+            hidden = layer.narrow_norm(hidden.add_(layer.narrow(layer.widen(hidden))))
             if number in layers:
                 found.append(hidden if last else hidden[picked])
         return found
@@ -108,9 +93,8 @@ class PackedEncoder:
         for length, run in groupby(lengths):
             count = len(list(run))
             end = start + count * length
-            query, key, value = (
-                projected[start:end].view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
-            )
+            own = projected[start:end].float()  # at these lengths, faster than bfloat16
+            query, key, value = own.view(count, length, 3, self._heads, -1).permute(2, 0, 3, 1, 4)
             mixed = functional.scaled_dot_product_attention(query, key, value)
             output[start:end].view(count, length, self._heads, -1).copy_(mixed.transpose(1, 2))
             start = end
