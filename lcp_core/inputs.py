@@ -1,6 +1,9 @@
 """From rows to the distinct inputs of a feature, and back to row order."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cached_property
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,7 +12,7 @@ from numpy.typing import NDArray
 from lcp_core.binding import Bound
 from lcp_core.datasets.rows import Rows
 from lcp_core.feature import Context, ContextFeature
-from lcp_core.records import Item
+from lcp_core.records import Item, Records
 from lcp_core.text import WORD
 
 Commonness = Callable[[Sequence[str]], Sequence[float]]
@@ -22,8 +25,8 @@ class Distinct(NamedTuple):
 
 
 def distinct(inputs: Iterable[Hashable]) -> Distinct:
-    seen: dict[Hashable, int] = {None: -1}
-    places = np.array([seen.setdefault(item, len(seen) - 1) for item in inputs], dtype=np.intp)
+    seen: dict[Hashable, int] = defaultdict(count().__next__, {None: -1})
+    places = np.fromiter(map(seen.__getitem__, inputs), np.intp)
     return Distinct(list(seen)[1:], places)
 
 
@@ -43,6 +46,8 @@ class Inputs:
         self._rows = rows
         self._views: dict[Hashable, Distinct] = {}
         self._words = distinct(rows.targets)
+        #: Values in row order, by fingerprint and view. A single word's parts share its view.
+        self.answered: dict[tuple[str, int], Records] = {}
 
     def of(self, bound: Bound, part: str | None, commonness: Commonness | None) -> Distinct:
         in_context = isinstance(bound.feature, ContextFeature)
@@ -58,12 +63,16 @@ class Inputs:
             self._views[key] = view
         return self._views[key]
 
+    @cached_property
+    def _single_words(self) -> bool:
+        return all(map(WORD.fullmatch, self._words.items))
+
     def _contexts(self) -> Distinct:
         pairs = zip(self._rows.sentences, self._rows.spans, strict=True)
         return distinct(span and _unpadded(sentence, *span) for sentence, span in pairs)
 
     def _parts(self, part: str | None, commonness: Commonness | None) -> Distinct:
-        if part is None:
+        if part is None or self._single_words:
             return self._words
         phrases = [WORD.findall(target) or [target] for target in self._words.items]
         if part in ("first", "last"):

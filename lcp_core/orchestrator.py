@@ -30,8 +30,8 @@ States = Mapping[str, Mapping[str, NDArray[Any]]]
 Computed = tuple[Sequence[Item], Records, Mapping[str, str]]
 """A batch, its values, and notes on how they were computed."""
 
-_REMEMBERED_ITEMS = 50_000
-_REMEMBERED_BYTES = 16 * 2**20
+_REMEMBERED_ITEMS = 150_000
+_REMEMBERED_BYTES = 4 * 2**20
 
 
 class Workers(Protocol):
@@ -87,7 +87,7 @@ class Orchestrator:
             return np.concatenate(parts) if parts else np.empty(0, bound.dtype)
         remembered = self._remembered[bound.fingerprint]
         found: list[Any] = list(map(remembered.get, items))
-        if None in found:
+        if not all(found):
             wanted = [item for item, value in zip(items, found, strict=True) if value is None]
             new = self._read_or_compute(bound, wanted, run)
             found = [value or new[item] for item, value in zip(items, found, strict=True)]
@@ -158,12 +158,15 @@ class Orchestrator:
                 continue
             bound, ranker = member.bounds[language], member.rankers.get(language)
             view = inputs.of(bound, member.reference.part, self._commonness(ranker, run))
-            values = self.values(bound, view.items, run)
-            if isinstance(bound.feature, ContextFeature):  # place -1: the target was not found
-                values = np.concatenate([values, unknown_records(1, dtype)])
+            key = (bound.fingerprint, id(view))
+            if key not in inputs.answered:
+                values = self.values(bound, view.items, run)
+                if isinstance(bound.feature, ContextFeature):  # place -1: the target was not found
+                    values = np.concatenate([values, unknown_records(1, dtype)])
+                inputs.answered[key] = values.take(view.places)
             if whole:
-                return values.take(view.places)
-            records[places] = values.take(view.places)
+                return inputs.answered[key]
+            records[places] = inputs.answered[key]
         return records
 
     def _commonness(self, ranker: Bound | None, run: Run) -> Callable[[Sequence[str]], Any] | None:

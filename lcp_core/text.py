@@ -8,6 +8,7 @@ from typing import NamedTuple
 # \w leaves out combining accents and the vowel signs of Indic scripts.
 LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"
 WORD = re.compile(rf"({LETTER}+(?:['\u2019]{LETTER}+)*)")
+_ASCII_WORD = re.compile(r"(\w+(?:'\w+)*)", re.ASCII)  # the same on ASCII text, and faster
 
 _PLAIN = str.maketrans(
     {
@@ -26,7 +27,7 @@ class Tokens(NamedTuple):
 
 
 def tokenize(sentence: str) -> Tokens:
-    pieces = WORD.split(sentence)
+    pieces = (_ASCII_WORD if sentence.isascii() else WORD).split(sentence)
     ends = list(accumulate(map(len, pieces)))
     return Tokens(pieces[1::2], ends[:-1:2])
 

@@ -96,7 +96,7 @@ def test_the_cache_never_changes_a_value(words):
 
 def test_a_warm_run_imports_nothing_heavy(cli):
     cli("build", "sample")
-    heavy = {"spacy", "nltk", "torch", "wordfreq", "sklearn", "lftk", "wn"}
+    heavy = {"spacy", "nltk", "torch", "wordfreq", "sklearn", "pandas", "lftk", "wn"}
     assert imported_by("extract", "sample") & (heavy | {"numpy"}) == {"numpy"}
     assert imported_by("--help") & {"numpy", "pandas", "sqlalchemy", "click"} == {"click"}
 

@@ -1,6 +1,7 @@
 """The command line. Commands import what they need when they run, so `--help` stays quick."""
 
 import errno
+import gc
 import logging
 import os
 import warnings
@@ -44,6 +45,8 @@ def main(home: Path | None) -> None:
 
     DATA is a file, - for standard input, or a name that `lcp-features datasets` lists.
     """
+    # A chunk is many small lists with no cycles. Scanning them took a sixth of a large run.
+    gc.set_threshold(100_000)
 
 
 @contextmanager

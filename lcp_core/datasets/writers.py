@@ -100,14 +100,23 @@ def _slices(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
 
 
 def _arrow_table(chunk: Chunk) -> pa.Table:
-    def array(values: list[str] | NDArray[Any]) -> pa.Array:
-        if isinstance(values, list):
-            return pa.array(values, pa.string())
-        if values.ndim == 1:
-            return pa.array(values, from_pandas=True)
-        return pa.FixedSizeListArray.from_arrays(values.ravel(), values.shape[1])
+    return pa.Table.from_arrays(list(map(_arrow_array, chunk.values())), list(chunk))
 
-    return pa.table({name: array(values) for name, values in chunk.items()})
+
+def _arrow_array(values: list[str] | NDArray[Any]) -> pa.Array:
+    """From buffers, because `pa.array` imports pandas, which takes a third of a warm run."""
+    if isinstance(values, list):
+        cells = [cell.encode() for cell in values]
+        offsets = np.cumsum([0, *map(len, cells)], dtype=np.int32)
+        return pa.StringArray.from_buffers(
+            len(cells), pa.py_buffer(offsets), pa.py_buffer(b"".join(cells))
+        )
+    flat = np.ascontiguousarray(values).ravel()
+    # An unknown number is null. A vector keeps its NaNs, so that it reads back as one block.
+    known = pa.py_buffer(np.packbits(~np.isnan(flat), bitorder="little"))
+    buffers = [known if values.ndim == 1 else None, pa.py_buffer(flat)]
+    array = pa.Array.from_buffers(pa.from_numpy_dtype(flat.dtype), len(flat), buffers)
+    return array if values.ndim == 1 else pa.FixedSizeListArray.from_arrays(array, values.shape[1])
 
 
 def _write_columnar(
