@@ -1,5 +1,6 @@
 """Rows in, matrix out: read the hits, compute the misses in batches, commit each batch."""
 
+import gc
 import threading
 import time
 from collections import defaultdict
@@ -141,8 +142,9 @@ class Orchestrator:
         key = (bound.declared("model", bound.models, source).revision, loader, args)
         with self._model_lock:
             if key not in self._models:
-                if not self.keep_models:
+                if self._models and not self.keep_models:
                     self._models.clear()
+                    gc.collect()  # a model with a reference cycle would stay until a later sweep
                 self._models[key] = loader(source.fetch(self.home), *args)
             model: Loaded = self._models[key]
             return model

@@ -1,6 +1,7 @@
 import pickle
 import shutil
 import sqlite3
+import weakref
 from contextlib import closing
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from processes import imported_by
 
-from lcp_core import Column, ContextFeature, FeatureStore, Needs, WordFeature
+from lcp_core import Column, ContextFeature, FeatureStore, ModelFile, Needs, WordFeature
 
 
 class Scaled(WordFeature):
@@ -202,3 +203,26 @@ class TestUpkeep:
         pq.write_table(table.replace_schema_metadata(altered), "altered")
         assert "not the name of a cache" in cli.error("cache", "import", "altered")
         assert not list(tmp_path.glob("aoa-*"))
+
+
+def test_a_model_is_freed_before_the_next_one_loads(store, write):
+    alive = weakref.WeakSet()
+
+    class Weights:
+        def __init__(self, path):
+            self.others, self.cycle = len(alive), self
+            alive.add(self)
+
+    class Loading(WordFeature):
+        parameters = {"model": ""}
+        columns = (Column("others", "Models in memory when this one loaded"),)
+
+        def resolve_needs(self):
+            return Needs(models=(ModelFile(self.parameters["model"]),))
+
+        def compute(self, words, resources):
+            loaded = resources.load(ModelFile(self.parameters["model"]), Weights)
+            return {"others": [loaded.others] * len(words)}
+
+    features = [Loading(name, model=str(write(name, name))) for name in ("one", "two", "three")]
+    assert store.matrix(["word"], features).to_numpy().tolist() == [[0, 0, 0]]
