@@ -8,6 +8,7 @@ import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -30,7 +31,6 @@ _entries = sa.Table(
     sa.Column("json", sa.Text, nullable=False),
     sqlite_with_rowid=False,
 )
-_select = sa.select(_entries).where(_entries.c.word.in_(sa.bindparam("words", expanding=True)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,9 +60,8 @@ def write_lexicon(path: Path, about: About, entries: Iterable[Entry]) -> None:
         contents.update(f"\n{word}\t{values}".encode())
     about = replace(about, hash=contents.hexdigest(), entries=len(rows))
     with replacing(path) as partial:
-        engine = _engine(str(partial))
         try:
-            with engine.begin() as connection:
+            with _engine(str(partial)).begin() as connection:
                 connection.exec_driver_sql("PRAGMA journal_mode = OFF")  # the rename is the commit
                 connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT}")
                 _schema.create_all(connection)
@@ -73,8 +72,6 @@ def write_lexicon(path: Path, about: About, entries: Iterable[Entry]) -> None:
             raise LcpError(
                 f"cannot write {path} ({error.orig}). Free some disk space, or use another --home."
             ) from error
-        finally:
-            engine.dispose()
 
 
 class StoredLexicon:
@@ -83,9 +80,7 @@ class StoredLexicon:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._lock = threading.Lock()
-        self._engine = _engine(f"{path.absolute().as_uri()}?immutable=1")
-        weakref.finalize(self, self._engine.dispose)
-        with self._connection() as connection:
+        with self._reading() as connection:
             # An emptied file has version 0, and fails below as damaged.
             version = connection.exec_driver_sql("PRAGMA user_version").scalar() or FORMAT
             require_format(version, FORMAT, f"the lexicon {path}")
@@ -97,28 +92,35 @@ class StoredLexicon:
 
     def lookup(self, words: Sequence[str]) -> list[dict[str, Any] | None]:
         keys = list(map(lexicon_key, words))
-        distinct = list(dict.fromkeys(keys))
+        distinct = tuple(dict.fromkeys(keys))
         found: dict[str, dict[str, Any]] = {}
-        with self._connection() as connection:
+        with self._reading() as connection:
             for start in range(0, len(distinct), _BATCH):
-                rows = connection.execute(
-                    _select, {"words": distinct[start : start + _BATCH]}
-                ).all()
+                batch = distinct[start : start + _BATCH]
+                # Plain SQL: for one word, building the statement would cost more than running it.
+                query = f"SELECT word, json FROM entries WHERE word IN (?{',?' * (len(batch) - 1)})"
+                rows = connection.exec_driver_sql(query, batch).all()
                 decoded = json.loads(f"[{','.join(row[1] for row in rows)}]")
                 for row, values in zip(rows, decoded, strict=True):
                     found[row[0]] = dict(zip(self.columns, values, strict=True))
         return list(map(found.get, keys))
 
     def check(self) -> None:
-        with self._connection() as connection:
+        with self._reading() as connection:
             if (verdict := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok":
                 raise ValueError(verdict)
 
+    @cached_property
+    def _connection(self) -> sa.Connection:
+        connection = _engine(f"{self.path.absolute().as_uri()}?immutable=1").connect()
+        weakref.finalize(self, connection.close)
+        return connection
+
     @contextmanager
-    def _connection(self) -> Iterator[sa.Connection]:
+    def _reading(self) -> Iterator[sa.Connection]:
         try:
-            with self._lock, self._engine.connect() as connection:
-                yield connection
+            with self._lock:
+                yield self._connection
         except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
             cure = REPAIR
             if self.path.parent.name == "user":
@@ -131,4 +133,4 @@ def _engine(location: str) -> sa.Engine:
     def connect() -> sqlite3.Connection:
         return sqlite3.connect(location, uri=True, check_same_thread=False)
 
-    return sa.create_engine("sqlite://", creator=connect, poolclass=sa.StaticPool)
+    return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
