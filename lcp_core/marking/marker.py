@@ -19,7 +19,7 @@ from lcp_core.store import FeatureStore, host_of
 from lcp_core.text import lexicon_key
 
 DEFAULT_MODEL = "readers"
-DEFAULT_THRESHOLD = 0.15
+DEFAULT_THRESHOLD = 0.11  # lower finds more of CWI 2018's hard words, but also `computers`
 _MOST_REASONS = 3
 _NAMES = "subtlex_us"
 
