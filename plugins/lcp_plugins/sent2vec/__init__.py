@@ -37,14 +37,14 @@ def _wordnet_sentences() -> Iterator[str]:
                 yield from re.findall(r'"([^"]+)"', gloss)
 
 
-def _train_on_wordnet(path: Path) -> None:
+def train_on_wordnet(path: Path, min_count: int = 2) -> None:
     from lcp_plugins.sent2vec.training import Settings, train_sent2vec
 
-    train_sent2vec(_wordnet_sentences(), path, Settings(min_count=2))
+    train_sent2vec(_wordnet_sentences(), path, Settings(min_count=min_count, epochs=3))
 
 
 # The number in the name goes up whenever the training or its settings change.
-_DEFAULT = BuiltModel("sent2vec-wordnet-1.bin", _train_on_wordnet)
+_DEFAULT = BuiltModel("sent2vec-wordnet-1.bin", train_on_wordnet)
 
 
 class Sent2VecDistances(ContextFeature):
