@@ -14,6 +14,7 @@ from lcp_plugins.neural.linear import Linear
 
 DATA, MODEL = "complex/single/test", "google-bert/bert-base-uncased"
 OPERATIONS_PER_TOKEN = 2 * 12 * 12 * 768**2  # twelve layers, each with 12 x 768 x 768 weights
+BATCH_SIZES = (1, 2, 4, 8, 16)
 ROUNDS = 4
 
 
@@ -40,15 +41,16 @@ with scratch_home(with_lexicons=False) as home:
     pipeline = transformers.pipeline("fill-mask", MODEL, top_k=10, device="cpu")
     tokens = sum(map(len, pipeline.tokenizer(texts)["input_ids"]))
     pipeline(texts[:4])
-    trials = {
-        size: seconds(partial(pipeline, texts[::14], batch_size=size)) for size in (1, 2, 4, 8, 16)
-    }
-    size = min(trials, key=trials.__getitem__)
+    # Each size is tried twice, so that a busy moment does not hide the best.
+    trials = [(seconds(partial(pipeline, texts[::20], batch_size=n)), n) for n in BATCH_SIZES * 2]
+    size = min(trials)[1]
+    automatic = FeatureStore().matrix([("A word.", "word")], "cloze_bert").attrs["provenance"]
+    precisions = ["bfloat16", "float32"] if "bfloat16" in str(automatic) else ["float32"]
 
     taken, positions, rates = Counter(), {}, {}
     for turn in range(ROUNDS):  # interleaved, so that a busy moment hits all alike
         taken["peer"] += seconds(partial(pipeline, texts[turn::ROUNDS], batch_size=size))
-        for precision in ("bfloat16", "float32"):
+        for precision in precisions:
             empty_cache(home)
             store = FeatureStore(parameters={"cloze_bert.precision": precision})
             store.matrix([("Load the model.", "model")], "cloze_bert")  # the peer's is loaded, too
@@ -62,8 +64,11 @@ with scratch_home(with_lexicons=False) as home:
         report("  / pipeline", taken["peer"] / taken[precision])
         bound = tokens * OPERATIONS_PER_TOKEN / rate
         report("  share of the matrix-multiply bound", bound / taken[precision])
-    same = positions["bfloat16"] == positions["float32"]
-    report("share of rows with one position in both precisions", same.mean())
+    if "bfloat16" in precisions:
+        same = positions["bfloat16"] == positions["float32"]
+        report("share of rows with one position in both precisions", same.mean())
+    else:
+        print("This processor has no bfloat16.")
 
     extract = [*LCP, "extract", DATA, "-f", "cloze_bert,cloze_roberta,cloze_bart,sent2vec"]
     report("training the default Sent2Vec model", run(*LCP, "build", "-f", "sent2vec").seconds, "s")

@@ -115,12 +115,23 @@ def test_real_models_match_the_plain_computation(feature):
 
 @pytest.mark.parametrize("feature", REAL)
 def test_real_models_on_awkward_text(feature):
-    long = "It rained all day. " * 230 + "Paris is the capital of France. " + "It rained. " * 30
     rows = [
-        (long, "capital"),
+        ("Paris is the capital of France." + " It rained all day." * 230, "capital"),
         ("Write [MASK] or <mask> or </s> here. Paris is the capital of France.", "capital"),
     ]
     assert (matrix(rows, feature)[f"{feature}_position"] <= 3).all()
+
+
+@pytest.mark.parametrize(
+    ("feature", "longest"), [("cloze_bert", 512), ("cloze_roberta", 512), ("cloze_bart", 1024)]
+)
+def test_a_long_sentence_is_cut_to_what_the_model_takes(feature, longest):
+    ending = " Paris is the capital of France."  # seven pieces, and the model adds two
+    found = matrix([("so" + " so" * 1500 + ending, "capital")], feature)
+    cut = " so" * (longest - 9) + ending
+    start = cut.index("capital")
+    expected = plain_cloze(REAL[feature], [(cut, "capital", start, start + 7)])
+    np.testing.assert_allclose(found, list(expected), atol=1e-2, rtol=1e-2)
 
 
 @pytest.mark.parametrize("onednn", [True, False])  # without it, the products are a GPU's
