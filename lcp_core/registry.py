@@ -34,7 +34,8 @@ class Plugin:
 
     @property
     def version(self) -> str:
-        if isinstance(self.origin, metadata.Distribution):
+        # Not `isinstance(..., Distribution)`: Dask imports a backport that swaps in its own class.
+        if self.origin is not None and not isinstance(self.origin, Path):
             return f"{self.origin.name} {self.origin.version}"
         return hashlib.sha256(self.source).hexdigest()[:12] if self.source is not None else ""
 

@@ -1,3 +1,6 @@
+import sys
+from subprocess import check_output
+
 import pytest
 
 from lcp_core import FeatureStore, LcpWarning, PluginError, check_feature
@@ -20,6 +23,11 @@ def test_the_example_is_found_by_its_entry_point(cli):
     listed = {plugin["name"]: plugin for plugin in cli.json("plugins")}
     assert listed["affixes"]["version"] == "lcp-affixes 0.1.0"
     assert listed["affixes"]["features"] == ["learned_suffix"]
+
+
+def test_versions_are_known_after_dask_is_imported():
+    script = "import distributed, lcp_core.cli; lcp_core.cli.main()"
+    assert "lcp-affixes 0.1.0" in check_output([sys.executable, "-c", script, "plugins"], text=True)
 
 
 def test_a_broken_plugin_is_a_warning_until_it_is_asked_for(cli, install):
