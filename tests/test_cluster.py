@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 from distributed import Client
-from processes import free_port, run, running, wait_for
+from processes import run, running, wait_for
 
 DASK = [sys.executable, "-m", "dask"]
 QUIET = {"command": DASK, "stderr": subprocess.DEVNULL}
@@ -16,30 +17,23 @@ QUIET = {"command": DASK, "stderr": subprocess.DEVNULL}
 @pytest.fixture
 def cluster(tmp_path):
     """A real scheduler, and a way to start workers that share no home with the client."""
-    address = f"tcp://127.0.0.1:{free_port()}"
+    started = tmp_path / "scheduler.json"
     with ExitStack() as stack:
         hidden = ["--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
-        stack.enter_context(running("scheduler", "--host", address, *hidden, **QUIET))
+        where = ["--host", "127.0.0.1", "--port", 0, "--scheduler-file", started]
+        stack.enter_context(running("scheduler", *where, *hidden, **QUIET))
+        address = json.loads(wait_for(lambda: started.exists() and started.read_text()))["address"]
 
         def start(*names, **variables):
             for name in names:
                 (tmp_path / name).mkdir()
-                flags = [
-                    "--name",
-                    name,
-                    "--nthreads",
-                    1,
-                    "--no-nanny",
-                    "--host",
-                    "127.0.0.1",
-                    *hidden,
-                ]
+                flags = [f"--name={name}", "--nthreads=1", "--no-nanny", "--host=127.0.0.1"]
                 environment = os.environ | {
                     "LCP_HOME": str(tmp_path / name / "unused"),
                     **variables,
                 }
                 stack.enter_context(
-                    running("worker", address, *flags, cwd=name, env=environment, **QUIET)
+                    running("worker", address, *flags, *hidden, cwd=name, env=environment, **QUIET)
                 )
             with Client(address, timeout=60) as client:
                 wait_for(
