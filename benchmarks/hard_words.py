@@ -10,7 +10,7 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from lcp_core import FeatureStore, PackageFile, mark
 
-THRESHOLDS = (0.05, 0.11, 0.2)
+THRESHOLDS = (0.08, 0.2)
 
 
 def give_textstat_its_dictionary(folder: Path) -> None:

@@ -34,9 +34,15 @@ def test_each_mark_has_offsets_a_score_and_reasons():
     for found in mark(TEXT):
         assert TEXT[found["start"] : found["end"]] == found["text"]
         assert found["sentence"][0] <= found["start"] < found["sentence"][1]
-        assert 0.1 < found["score"] <= 1
+        assert 0.08 <= found["score"] <= 1
         assert 1 <= len(found["reasons"]) <= 3
     assert "learned at about age 15" in mark("A man so obsequious.")[0]["reasons"]
+
+
+def test_everyday_words_stay_below_the_threshold():
+    text = "Hackers attacked government computers with dangerous information."
+    scores = {found["text"]: found["score"] for found in mark(text, threshold=0)}
+    assert max(scores["computers"], scores["dangerous"], scores["information"]) == 0.05
 
 
 def test_the_threshold_and_known_words():

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 @click.option(
     "-m", "--model", default="readers", show_default=True, help="A file or a shipped model."
 )
-@click.option("--threshold", type=float, help="The lowest score to mark.  [default: 0.11]")
+@click.option("--threshold", type=float, help="The lowest score to mark.  [default: 0.08]")
 @click.option("--known", metavar="FILE", help="A list of words that the reader already knows.")
 @click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 @options.json_option

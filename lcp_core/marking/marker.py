@@ -19,9 +19,12 @@ from lcp_core.store import FeatureStore, host_of
 from lcp_core.text import lexicon_key
 
 DEFAULT_MODEL = "readers"
-DEFAULT_THRESHOLD = 0.11  # lower finds more of CWI 2018's hard words, but also `computers`
+DEFAULT_THRESHOLD = 0.08  # chosen on CWI 2018's development sets
+#: Annotators mark some long words that everybody uses. A word that subtitles have 50 times in a
+#: million (of 51 million) scores at most what one annotator in twenty gives.
+_EVERYDAY_COUNT, _EVERYDAY_SCORE = 50 * 51, 0.05
 _MOST_REASONS = 3
-_NAMES = "subtlex_us"
+_SUBTITLES = "subtlex_us"
 
 Mark = dict[str, Any]
 
@@ -59,7 +62,7 @@ class Marker:
             raise LcpError("`mark` reads English only: it tells names and inflections by lexicons.")
         self._scorer = scorer
         self._lemmas = scorer.host.library.get(LEMMAS)
-        self._cases = scorer.host.library.get(_NAMES)
+        self._subtitles = scorer.host.library.get(_SUBTITLES)
 
     def marks(self, text: str, threshold: float, known: Iterable[str] = ()) -> Iterator[Mark]:
         listed = list(map(lexicon_key, known))
@@ -74,7 +77,9 @@ class Marker:
         yield from self._hard(batch, threshold, familiar)
 
     def _hard(self, batch: list[_Candidate], threshold: float, known: set[str]) -> Iterator[Mark]:
-        bases = self._bases(list({c.word.form for c in batch}))
+        forms = list({c.word.form for c in batch})
+        bases = self._bases(forms)
+        everyday = self._everyday([*forms, *bases.values()])
         names = self._names(list({c.word.form for c in batch if c.word.maybe_name}))
         batch = [
             c
@@ -91,7 +96,8 @@ class Marker:
             [batch[at] for at in inflected], [bases[batch[at].word.form] for at in inflected]
         )
         scores[inflected] = np.minimum(scores[inflected], heads.predict(as_bases).scores)
-        scores = scores.round(4)
+        easy = [not everyday.isdisjoint((c.word.form, bases.get(c.word.form))) for c in batch]
+        scores = np.where(easy, np.minimum(scores, _EVERYDAY_SCORE), scores).round(4)
         hard = np.flatnonzero(scores >= threshold)
         for at, reasons in zip(
             hard, self._reasons(take_rows(matrix, hard), len(hard)), strict=True
@@ -123,9 +129,13 @@ class Marker:
                 bases[form] = lemmas[0]
         return bases
 
+    def _everyday(self, forms: Sequence[str]) -> set[str]:
+        listed = zip(forms, self._subtitles.lookup(forms), strict=True)
+        return {form for form, entry in listed if entry and entry["count"] >= _EVERYDAY_COUNT}
+
     def _names(self, forms: Sequence[str]) -> set[str]:
         """The words that subtitles hardly ever write in lower case, or that no lexicon lists."""
-        listed = zip(forms, self._cases.lookup(forms), self._lemmas.lookup(forms), strict=True)
+        listed = zip(forms, self._subtitles.lookup(forms), self._lemmas.lookup(forms), strict=True)
         return {
             form
             for form, cases, in_wordnet in listed
