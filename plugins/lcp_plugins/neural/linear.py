@@ -27,14 +27,13 @@ class Linear:
         if not self._weight.is_mkldnn:
             output = functional.linear(inputs, self._weight, self._bias)
             return functional.gelu(output) if self._gelu else output
-        then = ("gelu", [], "none") if self._gelu else ("none", [], "")
+        then: tuple[Any, ...] = ("gelu", [], "none") if self._gelu else ("none", [], "")
         fused: Tensor = torch.ops.mkldnn._linear_pointwise(inputs, self._weight, self._bias, *then)
         return fused
 
 
 def _suits_onednn(weight: Tensor) -> bool:
-    if not (
-        weight.is_cpu and torch.backends.mkldnn.is_available() and torch.backends.mkldnn.enabled
-    ):
+    onednn: Any = torch.backends.mkldnn
+    if not (weight.is_cpu and onednn.is_available() and onednn.enabled):
         return False
     return weight.dtype == torch.float32 or torch.ops.mkldnn._is_mkldnn_bf16_supported()
