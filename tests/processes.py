@@ -1,5 +1,6 @@
 """Running the real command, and waiting for what it does."""
 
+import signal
 import socket
 import subprocess
 import sys
@@ -9,6 +10,10 @@ from contextlib import contextmanager
 import psutil
 
 COMMAND = [sys.executable, "-m", "lcp_core"]
+
+# A shell starts a background job with Ctrl-C ignored, and children inherit that. They do not
+# inherit a handler, so with one set here they start as they would at a terminal.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 def run(*arguments, prefix=(), **options):
