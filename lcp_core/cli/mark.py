@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcp_core.cli import display, options
+from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
     from lcp_core.host import Host
@@ -15,9 +16,11 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("file")
 @click.option(
-    "-m", "--model", default="readers", show_default=True, help="A file or a shipped model."
+    "-m", "--model", default=DEFAULT_MODEL, show_default=True, help="A file or a shipped model."
 )
-@click.option("--threshold", type=float, help="The lowest score to mark.  [default: 0.08]")
+@click.option(
+    "--threshold", default=DEFAULT_THRESHOLD, show_default=True, help="The lowest score to mark."
+)
 @click.option("--known", metavar="FILE", help="A list of words that the reader already knows.")
 @click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 @options.json_option
@@ -26,7 +29,7 @@ if TYPE_CHECKING:
 def mark(
     file: str,
     model: str,
-    threshold: float | None,
+    threshold: float,
     known: str | None,
     encoding: str | None,
     as_json: bool,
@@ -37,7 +40,7 @@ def mark(
 
     FILE is plain text, or - for standard input.
     """
-    from lcp_core.marking.marker import DEFAULT_THRESHOLD, Marker
+    from lcp_core.marking.marker import Marker
     from lcp_core.models.file import load_trained
     from lcp_core.models.model import Scorer
     from lcp_core.tables.streams import read_text
@@ -47,9 +50,7 @@ def mark(
     # Lines, commas and spaces all separate words, so a list, a table and an essay all work.
     familiar = WORD.findall(read_text(known, encoding)) if known else []
     marker = Marker(Scorer(load_trained(model, host, trust), host))
-    marks = list(
-        marker.marks(text, DEFAULT_THRESHOLD if threshold is None else threshold, familiar)
-    )
+    marks = list(marker.marks(text, threshold, familiar))
     if as_json:
         display.print_json(marks)
     else:

@@ -12,14 +12,13 @@ from lcp_core.errors import LcpError
 from lcp_core.languages import ENGLISH
 from lcp_core.lookup import LEMMAS
 from lcp_core.marking import prose
+from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from lcp_core.matrix import Matrix, take_rows
 from lcp_core.models.file import load_trained
 from lcp_core.models.model import Model, Scorer, trained_of
 from lcp_core.store import FeatureStore, host_of
 from lcp_core.text import lexicon_key
 
-DEFAULT_MODEL = "readers"
-DEFAULT_THRESHOLD = 0.08  # chosen on CWI 2018's development sets
 #: Annotators mark some long words that everybody uses. A word that subtitles have 50 times in a
 #: million (of 51 million) scores at most what one annotator in twenty gives.
 _EVERYDAY_COUNT, _EVERYDAY_SCORE = 50 * 51, 0.05

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
 from lcp_core import limits
-from lcp_core.marking.marker import DEFAULT_THRESHOLD
+from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from lcp_core.text import clean_word
 
 BODY_BYTES = 16 * 2**20
@@ -73,7 +73,7 @@ class MarkRequest(_Strict):
     text: str = Field(max_length=TEXT_CHARS, examples=["The court quashed the writ."])
     threshold: Threshold = DEFAULT_THRESHOLD
     known: list[Name] = Field([], max_length=100_000, description="Words that the reader knows.")
-    model: Name = "readers"
+    model: Name = DEFAULT_MODEL
 
 
 class Table(BaseModel):
