@@ -10,6 +10,7 @@ import transformers
 from measuring import LCP, empty_cache, report, run, scratch_home
 
 from lcp_core import FeatureStore
+from lcp_plugins.neural.checkpoint import has_bfloat16
 from lcp_plugins.neural.linear import Linear
 
 DATA, MODEL = "complex/single/test", "google-bert/bert-base-uncased"
@@ -44,8 +45,7 @@ with scratch_home(with_lexicons=False) as home:
     # Each size is tried twice, so that a busy moment does not hide the best.
     trials = [(seconds(partial(pipeline, texts[::20], batch_size=n)), n) for n in BATCH_SIZES * 2]
     size = min(trials)[1]
-    automatic = FeatureStore().matrix([("A word.", "word")], "cloze_bert").attrs["provenance"]
-    precisions = ["bfloat16", "float32"] if "bfloat16" in str(automatic) else ["float32"]
+    precisions = ["bfloat16", "float32"] if has_bfloat16(torch.device("cpu")) else ["float32"]
 
     taken, positions, rates = Counter(), {}, {}
     for turn in range(ROUNDS):  # interleaved, so that a busy moment hits all alike

@@ -96,7 +96,7 @@ class Checkpoint:
         if self.kind == "xlnet":  # its attention code mixes types and fails below float32
             return torch.float32
         if precision == "auto":
-            return torch.bfloat16 if _has_bfloat16(self.device) else torch.float32
+            return torch.bfloat16 if has_bfloat16(self.device) else torch.float32
         return torch.bfloat16 if precision == "bfloat16" else torch.float32
 
     def _longest_input(self) -> int:
@@ -108,7 +108,7 @@ class Checkpoint:
         return int(positions if padding is None else positions - padding - 1)
 
 
-def _has_bfloat16(device: torch.device) -> bool:
+def has_bfloat16(device: torch.device) -> bool:
     """In hardware: emulated, it is several times slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
