@@ -9,8 +9,9 @@ import textstat
 from sklearn.metrics import precision_recall_fscore_support
 
 from lcp_core import FeatureStore, PackageFile, mark
+from lcp_core.marking.defaults import DEFAULT_THRESHOLD
 
-THRESHOLDS = (0.08, 0.2)
+THRESHOLDS = (DEFAULT_THRESHOLD, 0.2)
 
 
 def give_textstat_its_dictionary(folder: Path) -> None:

@@ -8,6 +8,8 @@ from bisect import bisect_right
 from spacy.language import Language
 from spacy.tokens import Doc, Token
 
+from lcp_core.marking.defaults import DEFAULT_MODEL
+
 
 class LexicalComplexity:
     def __init__(self, language: str, model: str, home: str | None) -> None:
@@ -46,7 +48,7 @@ class LexicalComplexity:
 
 @Language.factory(
     "lexical_complexity",
-    default_config={"model": "readers", "home": None},
+    default_config={"model": DEFAULT_MODEL, "home": None},
     assigns=["token._.complexity"],
 )
 def make_component(nlp: Language, name: str, model: str, home: str | None) -> LexicalComplexity:
