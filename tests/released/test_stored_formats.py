@@ -5,12 +5,15 @@ import shutil
 import warnings
 from pathlib import Path
 
+import joblib
 import pytest
 
 from lcp_core import FeatureStore, load_model
 
-STORED = Path(__file__).parent / "stored/1"
+STORED = Path(__file__).parents[1] / "stored/1"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
+#: The features whose values have been corrected since the first release.
+CORRECTED = set()
 ROWS = [("The writ and the writ.", "writ"), ("A naïve river.", "naïve")]
 
 
@@ -49,3 +52,22 @@ def test_a_model(store, name):
     with warnings.catch_warnings(action="error"):  # a changed fingerprint would warn
         scores = load_model(STORED / f"{name}.lcp", store=store).predict(ROWS)["score"]
     assert scores.tolist() == pytest.approx(EXPECTED[name], abs=1e-5)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.InconsistentVersionWarning")
+def test_a_pipeline_that_joblib_saved():
+    folder = STORED.with_name("pipeline-1")
+    pipeline = joblib.load(folder / "pipeline.joblib")
+    expected = json.loads((folder / "expected.json").read_text("utf-8"))
+    assert pipeline.predict(ROWS).tolist() == pytest.approx(expected)
+    assert pipeline[0].get_feature_names_out()[0] == "length_chars"
+    assert len(pipeline.fit(ROWS, [0, 1]).predict(ROWS)) == 2
+
+
+def test_fingerprints_change_only_where_values_did(published):
+    """Otherwise users' caches would stop hitting."""
+    published("complex/single/trial")
+    released = json.loads((STORED.with_name("fingerprints-1.json")).read_text("utf-8"))
+    matrix = FeatureStore().matrix([], list(released))
+    now = {f["feature"]: f["fingerprints"]["en"] for f in matrix.attrs["provenance"]["features"]}
+    assert {name for name in released if now[name] != released[name]} == CORRECTED
