@@ -12,8 +12,8 @@ from typing import Any
 import diskcache
 from diskcache.core import DBNAME, MODE_RAW
 
+from lcp_core._utils.files import REPAIR, read_stored_json, write_json
 from lcp_core.errors import DamagedError, LcpError, require_format, warn
-from lcp_core.files import REPAIR, read_stored_json, write_json
 
 FORMAT = 1
 ABOUT = "about.json"

@@ -9,13 +9,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, Self, TypeVar
 
 from lcp_core.errors import LcpError, suggest
-from lcp_core.languages import ENGLISH
+from lcp_core.language.codes import ENGLISH
 
 if TYPE_CHECKING:
     from numpy.typing import NDArray
 
-    from lcp_core.text import Tokens
-    from lcp_core.weights import ModelSource
+    from lcp_core.catalogue.weights import ModelSource
+    from lcp_core.language.text import Tokens
 
 Loaded = TypeVar("Loaded")
 Values = Mapping[str, Any]

@@ -4,7 +4,14 @@ from collections.abc import Iterable
 
 import pluggy
 
-from lcp_core.declarations import Dataset, FeatureSet, Layout, Lexicon, Recipe, ShippedModel
+from lcp_core.catalogue.declarations import (
+    Dataset,
+    FeatureSet,
+    Layout,
+    Lexicon,
+    Recipe,
+    ShippedModel,
+)
 from lcp_core.feature import Feature
 from lcp_core.regressor import Regressor
 

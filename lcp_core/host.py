@@ -11,19 +11,19 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from lcp_core.binding import Binder, Bound
+from lcp_core._utils.progress import progress_bar
 from lcp_core.datasets.reader import CHUNK_ROWS, Data, ReadOptions
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
-from lcp_core.languages import ENGLISH, language_code
-from lcp_core.lexicons.library import Library
+from lcp_core.language.codes import ENGLISH, language_code
+from lcp_core.lexicons.store import Library
 from lcp_core.matrix import Matrix, concatenate, to_frame
 from lcp_core.orchestrator import Orchestrator, Run
-from lcp_core.plan import Plan, make_plan
-from lcp_core.progress import progress_bar
+from lcp_core.planning.binding import Binder, Bound
+from lcp_core.planning.plan import Plan, make_plan
+from lcp_core.planning.selection import Reference, Wanted, select
 from lcp_core.provenance import provenance
 from lcp_core.registry import Registry
-from lcp_core.selection import Reference, Wanted, select
 from lcp_core.settings import Parameters, Settings, load_settings, nest_parameters
 
 if TYPE_CHECKING:

@@ -13,18 +13,25 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core.binding import Bound, Declared, blaming
+from lcp_core._utils.progress import progress_bar
 from lcp_core.cache import FORMAT, FeatureCache
+from lcp_core.catalogue.weights import ModelSource
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
-from lcp_core.inputs import Inputs, distinct
+from lcp_core.language.text import Tokens, clean_word, tokenize
 from lcp_core.matrix import Matrix
-from lcp_core.plan import Member, Plan
-from lcp_core.progress import progress_bar
-from lcp_core.records import Item, Records, encode_key, split_bytes, to_records, unknown_records
-from lcp_core.text import Tokens, clean_word, tokenize
-from lcp_core.weights import ModelSource
+from lcp_core.planning.binding import Bound, Declared, blaming
+from lcp_core.planning.inputs import Inputs, distinct
+from lcp_core.planning.plan import Member, Plan
+from lcp_core.planning.records import (
+    Item,
+    Records,
+    encode_key,
+    split_bytes,
+    to_records,
+    unknown_records,
+)
 
 States = Mapping[str, Mapping[str, NDArray[Any]]]
 """What each fitted feature has learned, by its name."""

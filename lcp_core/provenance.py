@@ -5,7 +5,7 @@ from importlib import metadata
 from typing import Any
 
 from lcp_core.orchestrator import Orchestrator
-from lcp_core.plan import Member, Plan
+from lcp_core.planning.plan import Member, Plan
 
 
 def provenance(plan: Plan, orchestrator: Orchestrator) -> dict[str, Any]:

@@ -13,7 +13,14 @@ from typing import Any, Generic, TypeVar
 import pluggy
 
 from lcp_core import hookspecs
-from lcp_core.declarations import Dataset, FeatureSet, Layout, Lexicon, Recipe, ShippedModel
+from lcp_core.catalogue.declarations import (
+    Dataset,
+    FeatureSet,
+    Layout,
+    Lexicon,
+    Recipe,
+    ShippedModel,
+)
 from lcp_core.errors import LcpError, PluginError, suggest, warn
 from lcp_core.feature import Feature
 from lcp_core.regressor import Regressor

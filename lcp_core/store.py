@@ -11,7 +11,7 @@ from lcp_core.datasets.labels import read_labelled
 from lcp_core.datasets.reader import ReadOptions
 from lcp_core.host import Host
 from lcp_core.orchestrator import Run
-from lcp_core.selection import DEFAULT_FEATURES, Wanted
+from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
 
 if TYPE_CHECKING:
     import pandas as pd

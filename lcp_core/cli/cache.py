@@ -38,7 +38,7 @@ def info(as_json: bool, host: Host) -> None:
 @options.with_home
 def verify(features: Sequence[str], sample: int, host: Host) -> None:
     """Recompute a sample, to catch a plugin that changed."""
-    from lcp_core import upkeep
+    from lcp_core.admin import upkeep
 
     rows = list(upkeep.verify(host, features, sample))
     display.print_table([_brief(row, "status") for row in rows])
@@ -55,7 +55,7 @@ def verify(features: Sequence[str], sample: int, host: Host) -> None:
 @options.with_home
 def prune(unknown: bool, dry_run: bool, host: Host) -> None:
     """Drop the values that no longer match their feature."""
-    from lcp_core import upkeep
+    from lcp_core.admin import upkeep
 
     rows = list(upkeep.prune(host, unknown=unknown, dry_run=dry_run))
     if rows:
@@ -69,7 +69,7 @@ def prune(unknown: bool, dry_run: bool, host: Host) -> None:
 @options.with_home
 def clear(features: Sequence[str], host: Host) -> None:
     """Drop all the values of these features."""
-    from lcp_core import upkeep
+    from lcp_core.admin import upkeep
 
     click.echo(f"Removed {len(upkeep.clear(host, features))} cache(s).")
 
@@ -78,7 +78,7 @@ def clear(features: Sequence[str], host: Host) -> None:
 @options.with_home
 def repair(host: Host) -> None:
     """Remove damaged files. Your own lexicons always stay."""
-    from lcp_core import upkeep
+    from lcp_core.admin import upkeep
 
     click.echo("\n".join(upkeep.repair(host)) or "Nothing is damaged.")
 
@@ -89,7 +89,7 @@ def repair(host: Host) -> None:
 @options.with_home
 def export(file: Path, features: Sequence[str], host: Host) -> None:
     """Write the cache, or these features' part, to one file."""
-    from lcp_core.transfer import export_cache
+    from lcp_core.admin.transfer import export_cache
 
     options.check_output(file)
     click.echo(f"Exported {export_cache(host, file, features):,} entries.")
@@ -100,13 +100,13 @@ def export(file: Path, features: Sequence[str], host: Host) -> None:
 @options.with_home
 def import_(file: Path, host: Host) -> None:
     """Add an exported cache to this one."""
-    from lcp_core.transfer import import_cache
+    from lcp_core.admin.transfer import import_cache
 
     click.echo(f"Imported {import_cache(host, file):,} entries.")
 
 
 def _show(host: Host, as_json: bool) -> None:
-    from lcp_core import upkeep
+    from lcp_core.admin import upkeep
 
     rows = upkeep.describe(host)
     if as_json:

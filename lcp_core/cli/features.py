@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @options.with_home
 def features(markdown: bool, as_json: bool, host: Host) -> None:
     """List the features and the feature sets."""
-    from lcp_core import listing
+    from lcp_core.admin import listing
 
     found, sets = listing.features(host), listing.feature_sets(host)
     if as_json:

@@ -19,7 +19,7 @@ def lexicons(context: click.Context, /, as_json: bool, **where: Any) -> None:
     """List the lexicons, or add your own."""
     if context.invoked_subcommand:
         return
-    from lcp_core import listing
+    from lcp_core.admin import listing
 
     found = listing.lexicons(options.make_host(**where))
     brief = ("name", "status", "entries", "licence")

@@ -40,11 +40,11 @@ def mark(
 
     FILE is plain text, or - for standard input.
     """
+    from lcp_core.language.text import WORD
     from lcp_core.marking.marker import Marker
     from lcp_core.models.file import load_trained
     from lcp_core.models.model import Scorer
     from lcp_core.tables.streams import read_text
-    from lcp_core.text import WORD
 
     text = read_text(file, encoding)
     # Lines, commas and spaces all separate words, so a list, a table and an essay all work.

@@ -78,7 +78,7 @@ def make_host(
         raise LcpError("--jobs starts workers, and --scheduler uses existing ones. Give only one.")
     if scheduler or (jobs and jobs > 1):
         try:
-            from lcp_core.cluster import Cluster
+            from lcp_core.integrations.dask import Cluster
         except ImportError as error:
             raise missing_extra("--jobs or --scheduler", "dask") from error
         cluster = Cluster(host, jobs=jobs, scheduler=scheduler)

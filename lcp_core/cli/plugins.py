@@ -44,7 +44,7 @@ def check(names: Sequence[str], host: Host) -> None:
 
     With no NAMES, on every feature that needs no pretrained model.
     """
-    from lcp_core.conformance import find_faults
+    from lcp_core.admin.conformance import find_faults
     from lcp_core.errors import UnavailableError
 
     by_plugin = {

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
-from lcp_core.declarations import Layout
+from lcp_core.catalogue.declarations import Layout
 from lcp_core.errors import LcpError, suggest
+from lcp_core.language.text import slug
 from lcp_core.tables.headers import Body, find_body, headerless_body
 from lcp_core.tables.numbers import is_number
 from lcp_core.tables.table import Table, filled_width
-from lcp_core.text import slug
 
 #: Each field's usual headers. Its own name wins; two of the others together are ambiguous.
 HEADERS = {

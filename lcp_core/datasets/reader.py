@@ -6,19 +6,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from lcp_core import limits
+from lcp_core._utils import limits
+from lcp_core._utils.files import file_digest
+from lcp_core.catalogue.declarations import Dataset, Download
+from lcp_core.catalogue.downloads import locate
 from lcp_core.datasets.fields import find_fields
 from lcp_core.datasets.rows import Rows, Span
 from lcp_core.datasets.targets import covers, find_target, token_span
-from lcp_core.declarations import Dataset, Download
-from lcp_core.downloads import locate
 from lcp_core.errors import LcpError, UnavailableError, first_few, warn
-from lcp_core.files import file_digest
-from lcp_core.languages import ENGLISH, language_code
+from lcp_core.language.codes import ENGLISH, language_code
+from lcp_core.language.text import clean_word
 from lcp_core.registry import Registry
 from lcp_core.tables.delimited import Record
 from lcp_core.tables.table import open_table
-from lcp_core.text import clean_word
 
 CHUNK_ROWS = 5000
 _CHUNK_CHARS = 5_000_000

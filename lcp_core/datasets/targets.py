@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from lcp_core.datasets.rows import Span
-from lcp_core.text import LETTER, clean_word, plain_characters
+from lcp_core.language.text import LETTER, clean_word, plain_characters
 
 _LETTER = re.compile(LETTER)
 

@@ -14,9 +14,9 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lcp_core._utils.files import replacing, write_json
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
-from lcp_core.files import replacing, write_json
 from lcp_core.matrix import Matrix, spread_names
 
 Chunk = Mapping[str, list[str] | NDArray[Any]]

@@ -10,11 +10,11 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 
-from lcp_core import limits
+from lcp_core._utils import limits
 from lcp_core.errors import LcpError, first_few, warn
 from lcp_core.feature import LexiconReader
+from lcp_core.language.text import WORD, plain_characters
 from lcp_core.tables import streams
-from lcp_core.text import WORD, plain_characters
 
 _TAR = re.compile(r"\.(tar(\.\w+)?|tgz|tbz2?|txz)$", re.IGNORECASE)
 _MARKUP = re.compile(r"<[^<>\n]{0,200}>|\{[^{}\n]{0,200}\}|&\w{2,6};|\\[Nn]")

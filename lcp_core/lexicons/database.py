@@ -14,10 +14,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from lcp_core.declarations import Entry
+from lcp_core._utils.files import REPAIR, replacing
+from lcp_core.catalogue.declarations import Entry
 from lcp_core.errors import DamagedError, LcpError, require_format
-from lcp_core.files import REPAIR, replacing
-from lcp_core.text import lexicon_key
+from lcp_core.language.text import lexicon_key
 
 FORMAT = 1
 _BATCH = 900  # below the number of variables that any SQLite build allows

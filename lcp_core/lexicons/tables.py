@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from lcp_core import limits
-from lcp_core.declarations import Entry, Lexicon
+from lcp_core._utils import limits
+from lcp_core.catalogue.declarations import Entry, Lexicon
 from lcp_core.errors import LcpError, first_few, suggest
+from lcp_core.language.text import lexicon_key, slug
 from lcp_core.tables.headers import Body, find_body, headerless_body
 from lcp_core.tables.numbers import is_missing, is_number, parse_numbers
 from lcp_core.tables.table import Table, filled_width, open_table
-from lcp_core.text import lexicon_key, slug
 
 _WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
 _COUNT_HEADERS = {"count", "counts", "freq", "frequency", "freqcount", "occurrences"}

@@ -9,15 +9,15 @@ import numpy as np
 from lcp_core.datasets.reader import CHUNK_ROWS
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
-from lcp_core.languages import ENGLISH
-from lcp_core.lookup import LEMMAS
+from lcp_core.language.codes import ENGLISH
+from lcp_core.language.text import lexicon_key
+from lcp_core.lexicons.lookup import LEMMAS
 from lcp_core.marking import prose
 from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from lcp_core.matrix import Matrix, take_rows
 from lcp_core.models.file import load_trained
 from lcp_core.models.model import Model, Scorer, trained_of
 from lcp_core.store import FeatureStore, host_of
-from lcp_core.text import lexicon_key
 
 #: Annotators mark some long words that everybody uses. A word that subtitles have 50 times in a
 #: million (of 51 million) scores at most what one annotator in twenty gives.

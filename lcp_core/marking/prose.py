@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lcp_core.datasets.rows import Span
-from lcp_core.text import WORD, plain_characters
+from lcp_core.language.text import WORD, plain_characters
 
 _LONGEST_SENTENCE = 1000
 _BREAK = re.compile(r"(?<=[.!?\u2026])[\"'\u2019\u201d)\]]{0,3}\s+(?![a-z\s])|\n[ \t\r]*+\n")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Sequence
 from typing import Any
 
-from lcp_core.declarations import Experiment
+from lcp_core.catalogue.declarations import Experiment
 from lcp_core.errors import LcpError, UnavailableError, suggest
 from lcp_core.host import Host
 from lcp_core.models.file import Trained

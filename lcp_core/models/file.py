@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from lcp_core.binding import blaming
+from lcp_core._utils.files import replacing
 from lcp_core.errors import LcpError, PluginError, require_format
-from lcp_core.files import replacing
 from lcp_core.host import Host
 from lcp_core.models.estimator import Estimator
 from lcp_core.models.fitting import Heads
 from lcp_core.orchestrator import States
+from lcp_core.planning.binding import blaming
 from lcp_core.regressor import State
 from lcp_core.settings import Parameters
 from lcp_core.tables.streams import DAMAGED_ARCHIVE, check_unpacked_size

@@ -8,15 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core.binding import blaming
 from lcp_core.datasets.labels import Labelled
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, PluginError
-from lcp_core.inputs import Inputs
 from lcp_core.matrix import Matrix, concatenate, take_rows
 from lcp_core.models.metrics import Predictions, target_groups
 from lcp_core.orchestrator import Orchestrator, Run, States
-from lcp_core.plan import Member, Plan
+from lcp_core.planning.binding import blaming
+from lcp_core.planning.inputs import Inputs
+from lcp_core.planning.plan import Member, Plan
 from lcp_core.regressor import Labels, Regressor
 
 CROSS_FITTING_FOLDS = 5

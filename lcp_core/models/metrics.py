@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from lcp_core.datasets.labels import Labelled, column_numbers, read_labelled
 from lcp_core.datasets.reader import Data
 from lcp_core.errors import warn
-from lcp_core.inputs import distinct
+from lcp_core.planning.inputs import distinct
 
 Scores = dict[str, float | None]
 _RESAMPLES = 1000

@@ -17,8 +17,8 @@ from lcp_core.matrix import Matrix, concatenate
 from lcp_core.models.file import Trained, load_trained, save_trained
 from lcp_core.models.metrics import Outcome, Predictions
 from lcp_core.orchestrator import Run
-from lcp_core.plan import Plan
-from lcp_core.selection import Reference
+from lcp_core.planning.plan import Plan
+from lcp_core.planning.selection import Reference
 from lcp_core.store import FeatureStore, host_of
 
 if TYPE_CHECKING:

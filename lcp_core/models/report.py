@@ -7,7 +7,7 @@ from typing import Any
 import jinja2
 import numpy as np
 
-from lcp_core.files import replacing
+from lcp_core._utils.files import replacing
 from lcp_core.host import covered
 from lcp_core.matrix import Matrix
 from lcp_core.models.metrics import Outcome, pearson

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from lcp_core._utils.progress import progress_bar
 from lcp_core.datasets.labels import Labelled, read_labelled
 from lcp_core.datasets.reader import Data
 from lcp_core.errors import LcpError
@@ -20,9 +21,8 @@ from lcp_core.models.fitting import Heads, cross_fit, grouped_folds
 from lcp_core.models.metrics import Outcome, Predictions
 from lcp_core.models.model import Model
 from lcp_core.orchestrator import Run
-from lcp_core.progress import progress_bar
+from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
 from lcp_core.provenance import provenance
-from lcp_core.selection import DEFAULT_FEATURES, Wanted
 from lcp_core.settings import nest_parameters
 from lcp_core.store import FeatureStore, host_of
 

@@ -22,7 +22,7 @@ from lcp_core.datasets import writers
 from lcp_core.errors import LcpError
 from lcp_core.matrix import Matrix
 from lcp_core.models.model import as_columns
-from lcp_core.plan import Plan
+from lcp_core.planning.plan import Plan
 from lcp_core.provenance import provenance
 from lcp_core.server import schema
 from lcp_core.server.guards import Guards, Refused, refusal

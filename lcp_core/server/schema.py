@@ -4,9 +4,9 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from lcp_core import limits
+from lcp_core._utils import limits
+from lcp_core.language.text import clean_word
 from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
-from lcp_core.text import clean_word
 
 BODY_BYTES = 16 * 2**20
 ROWS = 10_000

@@ -3,19 +3,19 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from lcp_core import listing
+from lcp_core.admin import listing
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, suggest
 from lcp_core.host import Host
-from lcp_core.languages import ENGLISH
+from lcp_core.language.codes import ENGLISH
+from lcp_core.language.text import slug
 from lcp_core.marking.marker import Marker
 from lcp_core.models.file import load_trained
 from lcp_core.models.model import Scorer
-from lcp_core.plan import Plan
-from lcp_core.selection import Wanted
+from lcp_core.planning.plan import Plan
+from lcp_core.planning.selection import Wanted
 from lcp_core.server import schema
 from lcp_core.server.guards import Refused
-from lcp_core.text import slug
 
 _OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
 

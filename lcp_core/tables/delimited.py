@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from lcp_core import limits
+from lcp_core._utils import limits
 from lcp_core.errors import LcpError, first_few, warn
 from lcp_core.tables.streams import TextFile
 

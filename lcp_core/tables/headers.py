@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 
 from lcp_core.errors import LcpError, suggest, warn
+from lcp_core.language.text import slug
 from lcp_core.tables.delimited import Record
 from lcp_core.tables.table import Table, filled_width
-from lcp_core.text import slug
 
 log = logging.getLogger(__name__)
 

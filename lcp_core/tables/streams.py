@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
-from lcp_core import limits
+from lcp_core._utils import limits
 from lcp_core.errors import LcpError
 
 DAMAGED_ARCHIVE = (EOFError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error)

@@ -1,0 +1,1 @@
+"""Looking after a home and its plugins: listings, upkeep, export and conformance."""

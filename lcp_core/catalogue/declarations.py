@@ -1,0 +1,142 @@
+"""What plugins declare besides features. Each is plain data, and opens no file."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from lcp_core.errors import UnavailableError
+from lcp_core.language.codes import ENGLISH
+
+Entry = tuple[str, Sequence[Any]]
+"""A word, and a JSON value for each column of its lexicon."""
+
+
+@dataclass(frozen=True)
+class Download:
+    """A published file. `path` is its place in a mirror and in the home's downloads."""
+
+    path: str
+    url: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class PackageFile:
+    """A file or folder inside an installed distribution, found without importing it."""
+
+    package: str
+    path: str
+
+    def locate(self) -> Path:
+        try:
+            path = Path(str(metadata.distribution(self.package).locate_file(self.path)))
+            if path.exists():
+                return path
+        except metadata.PackageNotFoundError:
+            pass
+        raise UnavailableError(
+            f"no installed package '{self.package}' holds {self.path}. "
+            "Reinstall lcp-features, which pins the release that does."
+        )
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """A table of words, loaded into SQLite the first time a feature needs it."""
+
+    name: str
+    files: Sequence[Download | PackageFile | Path]
+    #: Our name for each column, and its header in the file. Several headers are summed.
+    columns: Mapping[str, str | Sequence[str]]
+    _: KW_ONLY
+    licence: str
+    citation: str
+    commercial: bool = False
+    #: The columns that hold counts. Rows for one word add up there, and are averaged elsewhere.
+    counts: Sequence[str] = ()
+    #: Reads files that are not ordinary tables. It yields each word once, and may leave out
+    #: the last columns for users' replacements to fill.
+    read: Callable[[Sequence[Path]], Iterable[Entry]] | None = None
+    #: False where entries hold more than numbers, so that no user's table could stand in.
+    replaceable: bool = True
+    language: str = ENGLISH
+    #: Raise it when `read` changes, so that homes load the lexicon again.
+    version: int = 1
+
+
+@dataclass(frozen=True)
+class FeatureSet:
+    name: str
+    description: str
+    #: Features and other sets, written as for `-f`.
+    features: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Layout:
+    """A dataset format that has no header."""
+
+    name: str
+    description: str
+    #: The field in each position, or None for a column to ignore. The last may be absent.
+    fields: Sequence[str | None]
+    #: Whether a row's cells look like this format.
+    matches: Callable[[Sequence[str]], bool]
+
+
+@dataclass(frozen=True)
+class Dataset:
+    name: str
+    file: Download | Path
+    _: KW_ONLY
+    licence: str
+    citation: str
+    layout: str | None = None
+    language: str = ENGLISH
+    #: Results on this dataset: system, then metric, then value.
+    published: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """One model that `reproduce` trains and tests. What is left out comes from the recipe."""
+
+    name: str
+    train: Sequence[str]
+    test: str
+    _: KW_ONLY
+    features: Sequence[str] | None = None
+    regressor: str | None = None
+    published: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Features and a regressor that belong together."""
+
+    name: str
+    description: str
+    features: Sequence[str]
+    regressor: str
+    _: KW_ONLY
+    #: Shell-style patterns for the columns to train on.
+    columns: Sequence[str] = ("*",)
+    parameters: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    #: Regressor name, then option, then value.
+    options: Mapping[str, Mapping[str, Any]] = field(default_factory=dict)
+    #: The first gives the headline figures.
+    experiments: Sequence[Experiment] = ()
+    #: Where the recipe departs from the system that it reproduces.
+    substitutions: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class ShippedModel:
+    """A model file that `-m NAME` finds."""
+
+    name: str
+    path: Path

@@ -1,0 +1,193 @@
+"""Computing the misses on Dask workers. The client keeps the cache, so no disk is shared."""
+
+import logging
+import secrets
+import shutil
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
+
+from lcp_core.errors import LcpError
+from lcp_core.host import Host
+from lcp_core.orchestrator import Computed, Run
+from lcp_core.planning.binding import Bound
+from lcp_core.planning.records import Item
+from lcp_core.settings import Parameters, Settings
+
+_WAIT_SECONDS = 20
+_BATCHES_PER_WORKER = 4
+
+
+@dataclass(frozen=True)
+class _Job:
+    """Enough for a worker to bind the same feature, and to tell whether it did."""
+
+    session: str
+    plugins: tuple[str, ...]
+    blocked: tuple[str, ...]
+    feature: str
+    language: str
+    parameters: Parameters
+    fingerprint: str
+
+
+class Cluster(ExitStack):
+    """Connects on the first miss, so a warm run starts no worker."""
+
+    def __init__(self, host: Host, *, jobs: int | None, scheduler: str | None) -> None:
+        super().__init__()
+        self._host, self._jobs, self._scheduler = host, jobs, scheduler
+        self._session = f"lcp-{secrets.token_hex(6)}"
+        self._client: Any = None
+        self._sent: set[str] = set()
+        self._jobs_by_fingerprint: dict[str, _Job] = {}
+
+    def compute(self, bound: Bound, items: Sequence[Item]) -> Iterator[Computed]:
+        job = self._job(bound)
+        share = -(-len(items) // (_BATCHES_PER_WORKER * max(1, len(self._client.nthreads()))))
+        size = min(bound.feature.batch_size, share)
+        batches = [_Batch(job, items[at : at + size]) for at in range(0, len(items), size)]
+        futures = self._client.map(_compute, batches, pure=False)
+        pending = dict(zip(futures, batches, strict=True))
+        for future in as_completed(futures, loop=self._client.loop):  # type: ignore[no-untyped-call]
+            try:
+                values, notes = future.result()
+            except KilledWorker as error:
+                raise LcpError(
+                    f"several workers in turn died while computing {job.feature}, perhaps for lack "
+                    "of memory. Finished batches are kept."
+                ) from error
+            yield pending[future].items, np.frombuffer(values, bound.dtype), notes
+            future.release()
+
+    def _job(self, bound: Bound) -> _Job:
+        if bound.fingerprint in self._jobs_by_fingerprint:
+            return self._jobs_by_fingerprint[bound.fingerprint]
+        self._client = self._client or self._connect()
+        plugins = self._host.registry.plugins
+        loose = {f"plugins/{p.name}.py": p.source for p in plugins if p.source and not p.blocked}
+        files: dict[str, bytes | Path] = dict(loose)
+        for needed in bound.with_needed():
+            paths = [lexicon.path for lexicon in needed.lexicons.values()]
+            paths += [record.home_file for record in needed.models.values() if record.home_file]
+            files |= {path.relative_to(self._host.home).as_posix(): path for path in paths}
+        for name in files.keys() - self._sent:
+            self._send(name, files[name])
+        job = _Job(
+            self._session,
+            tuple(loose),
+            tuple(plugin.name for plugin in plugins if plugin.blocked),
+            str(bound.reference),
+            bound.language,
+            bound.all_parameters(),
+            bound.fingerprint,
+        )
+        # Every task checks too, but asking all workers first refuses a wrong one before any work.
+        for answer in self._client.run(_check, job, on_error="return").values():
+            if isinstance(answer, LcpError):
+                raise answer
+        return self._jobs_by_fingerprint.setdefault(bound.fingerprint, job)
+
+    def _send(self, name: str, contents: bytes | Path) -> None:
+        # As a worker plugin, the file also reaches workers that start or restart later.
+        data = contents.read_bytes() if isinstance(contents, Path) else contents
+        self._client.register_plugin(
+            _File(self._session, name, data), name=f"{self._session}/{name}"
+        )
+        self.callback(self._client.unregister_worker_plugin, f"{self._session}/{name}")
+        self._sent.add(name)
+
+    def _connect(self) -> Any:
+        address: Any = self._scheduler
+        try:
+            if address is None:
+                address = self.enter_context(
+                    LocalCluster(  # type: ignore[no-untyped-call]
+                        n_workers=self._jobs,
+                        threads_per_worker=1,
+                        host="127.0.0.1",
+                        dashboard_address=None,
+                        silence_logs=logging.ERROR,
+                    )
+                )
+            client = self.enter_context(Client(address, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
+            client.wait_for_workers(1, timeout=_WAIT_SECONDS)
+        except (OSError, ValueError) as error:
+            raise LcpError(
+                f"no Dask worker can be reached at {self._scheduler or 'this machine'} ({error}). "
+                "Check that the scheduler and at least one worker are running."
+            ) from error
+        client.register_plugin(_Session(self._session), name=self._session)
+        self.callback(client.unregister_worker_plugin, self._session)
+        return client
+
+
+# What follows runs on the workers.
+
+
+@dataclass(frozen=True)
+class _Batch:
+    """An object, because Dask would search a plain list for tasks."""
+
+    job: _Job
+    items: Sequence[Item]
+
+
+class _Session(WorkerPlugin):
+    """One client's home on a worker. It keeps its models loaded, and goes when the client does."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+
+    def setup(self, worker: Any) -> None:
+        self.home = Path(worker.local_directory, self.name)
+        self._lock = threading.Lock()
+        self._host: Host | None = None
+
+    def teardown(self, worker: Any) -> None:
+        shutil.rmtree(self.home, ignore_errors=True)
+
+    def bind(self, job: _Job, worker: Any) -> tuple[Host, Bound]:
+        try:
+            with self._lock:
+                if self._host is None:
+                    plugins = tuple(self.home / name for name in job.plugins)
+                    settings = Settings(self.home, plugins=plugins, blocked=job.blocked)
+                    self._host = Host(cache=False, settings=settings)
+                    self._host.orchestrator.keep_models = True
+            bound = self._host.rebind(job.feature, job.language, job.parameters)
+            if bound.fingerprint != job.fingerprint:
+                raise LcpError(f"its fingerprint of '{job.feature}' differs from this machine's.")
+        except LcpError as error:
+            raise LcpError(
+                f"the worker '{worker.name}' ({worker.address}) is refused: {error} Install the "
+                "same plugins and package versions on it."
+            ) from None
+        return self._host, bound
+
+
+class _File(WorkerPlugin):
+    def __init__(self, session: str, name: str, contents: bytes) -> None:
+        self._path, self._contents = Path(session, name), contents
+
+    def setup(self, worker: Any) -> None:
+        path = worker.local_directory / self._path
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(self._contents)
+
+
+def _check(job: _Job, dask_worker: Any) -> None:
+    dask_worker.plugins[job.session].bind(job, dask_worker)
+
+
+def _compute(batch: _Batch) -> tuple[bytes, dict[str, str]]:
+    worker: Any = get_worker()
+    host, bound = worker.plugins[batch.job.session].bind(batch.job, worker)
+    _, records, notes = host.orchestrator.compute(bound, batch.items, Run())
+    return records.tobytes(), dict(notes)

@@ -1,0 +1,1 @@
+"""What a language is: its code, its words and its sentences."""

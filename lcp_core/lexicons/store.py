@@ -1,0 +1,200 @@
+"""The lexicons of one home: the catalogue's, loaded on first use, and the user's own."""
+
+import logging
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, replace
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+from lcp_core._utils.files import digest, file_digest
+from lcp_core.catalogue.declarations import Download, Lexicon, PackageFile
+from lcp_core.catalogue.downloads import locate
+from lcp_core.errors import LcpError, PluginError, UnavailableError, warn
+from lcp_core.language.codes import ENGLISH
+from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
+from lcp_core.lexicons.lookup import LEMMAS
+from lcp_core.lexicons.tables import Contents, read_table
+from lcp_core.registry import Registry
+
+log = logging.getLogger(__name__)
+
+_NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
+
+
+class Library:
+    def __init__(self, home: Path, registry: Registry) -> None:
+        self.folder = home / "lexicons"
+        self._home, self._registry = home, registry
+        self._open: dict[Path, tuple[tuple[int, int], StoredLexicon]] = {}
+        self._declarations: dict[str, str] = {}
+
+    def user_names(self) -> list[str]:
+        return sorted(path.stem for path in (self.folder / "user").glob("*.sqlite"))
+
+    def loaded(self, name: str) -> StoredLexicon | None:
+        """The lexicon if it is ready as it stands. The user's comes before the catalogue's."""
+        if stored := self._read(self._user_path(name)):
+            return stored
+        stored = self._read(self.folder / f"{name}.sqlite")
+        return stored if stored and stored.about.declared == self._declaration(name) else None
+
+    def get(self, name: str) -> StoredLexicon:
+        if stored := self.loaded(name):
+            return stored
+        from filelock import FileLock
+
+        path = self.folder / f"{name}.sqlite"
+        with FileLock(f"{path}.lock"):  # of several first runs, one loads and the others wait
+            if not self.loaded(name):
+                for left_by_a_crash in self.folder.glob(f".{path.name}.*.partial"):
+                    left_by_a_crash.unlink()
+                self._load(self._registry.lexicons[name], path)
+        return self.get(name)
+
+    def add(
+        self,
+        name: str,
+        source: Any,
+        *,
+        corpus: bool = False,
+        language: str | None = None,
+        columns: Mapping[str, str] | None = None,
+        counts: Sequence[str] = (),
+        encoding: str | None = None,
+        decimal: str | None = None,
+        licence: str = "not stated",
+        citation: str = "",
+    ) -> About:
+        declared = self._registry.lexicons.items.get(name)
+        self._check_name(name, declared)
+        language = language or (declared.language if declared else ENGLISH)
+        if corpus:
+            contents = self._count(Path(source).expanduser(), declared, language, encoding)
+        elif declared and _is_published_file(source, declared):
+            contents = _read_declared(declared, [Path(source)])
+            licence, citation = declared.licence, declared.citation
+        else:
+            contents = read_table(
+                source, declared, columns=columns, counts=counts, encoding=encoding, decimal=decimal
+            )
+        for note in contents.notes:
+            warn(note)
+        about = About(
+            name=name,
+            columns=contents.columns,
+            counts=contents.counts,
+            language=language,
+            source=Path(source).name if isinstance(source, str | Path) else "a table in Python",
+            licence=licence,
+            citation=citation,
+            added_by_user=True,
+        )
+        write_lexicon(self._user_path(name), about, contents.entries)
+        return self.get(name).about
+
+    def remove(self, name: str) -> None:
+        if name not in self.user_names():
+            yours = ", ".join(self.user_names()) or "none"
+            raise LcpError(f"'{name}' is not a lexicon that you added. Yours are: {yours}.")
+        self._user_path(name).unlink()
+
+    def _user_path(self, name: str) -> Path:
+        return self.folder / "user" / f"{name}.sqlite"
+
+    def _read(self, path: Path) -> StoredLexicon | None:
+        try:
+            status = path.stat()
+        except FileNotFoundError:
+            return None
+        stamp = (status.st_ino, status.st_mtime_ns)
+        if path not in self._open or self._open[path][0] != stamp:
+            self._open[path] = stamp, StoredLexicon(path)
+        return self._open[path][1]
+
+    def _declaration(self, name: str) -> str:
+        if name not in self._declarations:
+            lexicon = self._registry.lexicons[name]
+            files = list(map(_identity, lexicon.files))
+            source = self._registry.lexicons.owners[name].source
+            parts = [lexicon.version, files, lexicon.columns, lexicon.counts, lexicon.language]
+            self._declarations[name] = digest([*parts, source and source.hex()])
+        return self._declarations[name]
+
+    def _load(self, lexicon: Lexicon, path: Path) -> None:
+        try:
+            files = [locate(file, self._home) for file in lexicon.files]
+        except UnavailableError as error:
+            raise UnavailableError(
+                f"the lexicon '{lexicon.name}' cannot be had: {error} Or load your own file with "
+                f"`lcp-features lexicons add {lexicon.name} FILE`."
+            ) from error
+        log.info("Loading the lexicon %s, once.", lexicon.name)
+        contents = _read_declared(lexicon, files)
+        about = About(
+            name=lexicon.name,
+            columns=contents.columns,
+            counts=contents.counts,
+            language=lexicon.language,
+            source=", ".join(map(_origin, lexicon.files)),
+            licence=lexicon.licence,
+            citation=lexicon.citation,
+            added_by_user=False,
+            declared=self._declaration(lexicon.name),
+        )
+        write_lexicon(path, about, contents.entries)
+
+    def _check_name(self, name: str, declared: Lexicon | None) -> None:
+        if not _NAME.fullmatch(name):
+            raise LcpError(f"'{name}' cannot name a lexicon. Use lower-case letters, digits and _.")
+        if not declared and (name in self._registry.features or name in self._registry.sets):
+            raise LcpError(f"'{name}' is already a feature or a set. Choose another name.")
+        if declared and not declared.replaceable:
+            raise LcpError(f"'{name}' is not a plain table, so none can replace it.")
+
+    def _count(
+        self, path: Path, declared: Lexicon | None, language: str, encoding: str | None
+    ) -> Contents:
+        from lcp_core.lexicons.corpus import count_lemmas
+
+        if declared and "count" not in declared.counts:
+            raise LcpError(f"the lexicon '{declared.name}' holds no counts. Choose another name.")
+        counts = count_lemmas(path, self.get(LEMMAS) if language == ENGLISH else None, encoding)
+        return Contents(["count"], ["count"], ((word, [float(n)]) for word, n in counts.items()))
+
+
+def _read_declared(lexicon: Lexicon, files: Sequence[Path]) -> Contents:
+    if lexicon.read is None:
+        return replace(read_table(files[0], lexicon), notes=[])
+    try:
+        entries = list(lexicon.read(files))
+    except (LcpError, OSError):
+        raise
+    except Exception as error:
+        raise PluginError(
+            f"the reader of the lexicon '{lexicon.name}' failed: {error!r}"
+        ) from error
+    columns = list(lexicon.columns)[: len(entries[0][1]) if entries else None]
+    return Contents(columns, [name for name in lexicon.counts if name in columns], entries)
+
+
+def _is_published_file(source: Any, lexicon: Lexicon) -> bool:
+    if not isinstance(source, str | Path) or not Path(source).is_file():
+        return False
+    return list(map(_identity, lexicon.files)) == [file_digest(Path(source))]
+
+
+def _identity(file: Download | PackageFile | Path) -> object:
+    if isinstance(file, Download):
+        return file.sha256
+    if isinstance(file, PackageFile):
+        file.locate()
+        return {**asdict(file), "version": metadata.version(file.package)}
+    return file_digest(file) if file.is_file() else file.name
+
+
+def _origin(file: Download | PackageFile | Path) -> str:
+    if isinstance(file, PackageFile):
+        return f"{file.path} in {file.package} {metadata.version(file.package)}"
+    return file.url if isinstance(file, Download) else file.name

@@ -1,0 +1,236 @@
+"""Binding a feature to its parameters, language and resources, which fixes its fingerprint."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cache, cached_property
+from importlib import metadata
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lcp_core._utils.files import digest
+from lcp_core.catalogue.weights import ModelRecord, ModelSource
+from lcp_core.errors import LcpError, PluginError, UnavailableError
+from lcp_core.feature import Column, ContextFeature, Feature, Needs, WordFeature
+from lcp_core.lexicons.database import StoredLexicon
+from lcp_core.lexicons.lookup import LEMMAS, UserLexiconFeature
+from lcp_core.lexicons.store import Library
+from lcp_core.planning.records import record_type
+from lcp_core.planning.selection import NAME, Reference
+from lcp_core.registry import Registry
+from lcp_core.settings import Parameters, merge_parameters
+
+
+class LanguageError(UnavailableError):
+    pass
+
+
+@dataclass
+class Bound:
+    """A feature with all that it declared, and nothing else, within reach."""
+
+    reference: Reference
+    feature: Feature
+    language: str
+    needs: Needs
+    #: Names the feature and its plugin in messages.
+    owner: str
+    #: The text of the loose file that defines it, if one does.
+    source: bytes | None
+    lexicons: dict[str, StoredLexicon]
+    models: dict[ModelSource, ModelRecord]
+    features: dict[str, "Bound"]
+    packages: dict[str, str]
+    columns: Sequence[Column] = field(init=False)
+
+    @cached_property
+    def dtype(self) -> np.dtype[np.void]:
+        return record_type(self.columns)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        # A model counts by its contents, wherever its files are.
+        revisions = {source.name: record.revision for source, record in self.models.items()}
+        parameters = {
+            name: revisions.get(value, value) if isinstance(value, str) else value
+            for name, value in self.feature.parameters.items()
+        }
+        return digest(
+            {
+                "name": [self.reference.name, self.reference.base],
+                "version": [self.feature.version, self.source and self.source.hex()],
+                "parameters": parameters,
+                "columns": [[c.name, c.width, c.dtype] for c in self.columns],
+                "language": self.language,
+                "lexicons": {name: lexicon.about.hash for name, lexicon in self.lexicons.items()},
+                "models": list(revisions.values()),
+                "features": {name: bound.fingerprint for name, bound in self.features.items()},
+                "fields": list(self.needs.fields),
+                "packages": self.packages,
+            }
+        )[:24]
+
+    def with_needed(self) -> Iterator["Bound"]:
+        yield self
+        for needed in self.features.values():
+            yield from needed.with_needed()
+
+    def all_parameters(self) -> Parameters:
+        """With the reference and the language, these are enough to bind the feature again."""
+        return {
+            bound.feature.name: dict(bound.feature.parameters)
+            for bound in self.with_needed()
+            if bound.feature.parameters
+        }
+
+    def declared(self, kind: str, available: Mapping[Any, Any], name: object) -> Any:
+        if name not in available:
+            raise PluginError(f"{self.owner} uses the {kind} {name!r}, which is not in its needs.")
+        return available[name]
+
+
+class Declared:
+    """The part of `Resources` that is known as soon as a feature is bound."""
+
+    def __init__(self, bound: Bound) -> None:
+        self._bound = bound
+        self.language = bound.language
+
+    def lexicon(self, name: str) -> StoredLexicon:
+        lexicon: StoredLexicon = self._bound.declared("lexicon", self._bound.lexicons, name)
+        return lexicon
+
+    def lemmas(self, words: Sequence[str]) -> list[list[str]]:
+        entries = self.lexicon(LEMMAS).lookup(words)
+        return [list(dict.fromkeys(entry["lemmas"])) if entry else [] for entry in entries]
+
+    def model_config(self, source: ModelSource) -> Mapping[str, Any]:
+        record: ModelRecord = self._bound.declared("model", self._bound.models, source)
+        return record.config
+
+
+@contextmanager
+def blaming(owner: str) -> Iterator[None]:
+    """Turn whatever a plugin's code raises into an error that names it."""
+    try:
+        yield
+    except LcpError:
+        raise
+    except Exception as error:
+        raise PluginError(f"{owner} failed: {type(error).__name__}: {error}") from error
+
+
+class Binder:
+    """Binds features under one choice of parameters, each once."""
+
+    def __init__(
+        self, home: Path, registry: Registry, library: Library, *parameters: Parameters
+    ) -> None:
+        self._home, self._registry, self._library = home, registry, library
+        self._parameters = merge_parameters(*parameters)
+        self._bound: dict[tuple[Reference, str], Bound] = {}
+        self._failed: dict[object, UnavailableError] = {}
+        self._open: list[str] = []
+
+    def feature(self, reference: Reference) -> Feature:
+        base = reference.base
+        if base not in self._registry.features and base in self._library.user_names():
+            about = self._library.get(base).about
+            feature: Feature = UserLexiconFeature(base, about.columns, about.counts, about.language)
+        else:
+            feature = self._registry.features[base]
+        return feature.configured(reference.name, self._parameters.get(reference.name, {}))
+
+    def bind(self, reference: Reference, language: str) -> Bound:
+        reference = reference._replace(part=None)
+        if (reference, language) not in self._bound:
+            if reference.name in self._open:
+                raise PluginError(f"features need each other in a circle: {', '.join(self._open)}.")
+            self._open.append(reference.name)
+            try:
+                self._bound[reference, language] = self._bind(reference, language)
+            finally:
+                self._open.pop()
+        return self._bound[reference, language]
+
+    def _bind(self, reference: Reference, language: str) -> Bound:
+        feature = self.feature(reference)
+        plugin = self._registry.features.owners.get(reference.base)
+        owner = f"the feature '{feature.name}'" + (
+            f" of the plugin '{plugin.name}'" if plugin else ""
+        )
+        if not isinstance(feature, WordFeature | ContextFeature):
+            raise PluginError(f"{owner} must be a WordFeature, ContextFeature or FittedFeature.")
+        if not feature.serves(language):
+            served = list(feature.languages or ())
+            only = f" It serves only {', '.join(served)}." if len(served) < 6 else ""
+            raise LanguageError(f"'{feature.name}' does not serve the language {language}.{only}")
+        with blaming(owner):
+            needs = feature.resolve_needs()
+            if isinstance(needs, Needs) and any(isinstance(n, str) for n in vars(needs).values()):
+                raise TypeError("each of its needs must be a list of names, not one string")
+            lexicons, models, features = needs.lexicons, needs.models, needs.features
+        bound = Bound(
+            reference,
+            feature,
+            language,
+            needs,
+            owner,
+            source=plugin.source if plugin else None,
+            features={name: self._word_feature(name, language, owner) for name in features},
+            lexicons={name: self._lexicon(name, language) for name in lexicons},
+            models={source: self._once(source, source.identify, self._home) for source in models},
+            packages={name: _package_version(name) for name in needs.packages},
+        )
+        with blaming(owner):
+            bound.columns = tuple(feature.resolve_columns(Declared(bound)))  # type: ignore[arg-type]
+            _check_declaration(bound)
+        return bound
+
+    def _word_feature(self, name: str, language: str, owner: str) -> Bound:
+        bound = self.bind(Reference.parse(name), language)
+        if not isinstance(bound.feature, WordFeature) or bound.needs.fields:
+            raise PluginError(f"{owner} needs '{name}', which is not a feature of words alone.")
+        return bound
+
+    def _lexicon(self, name: str, language: str) -> StoredLexicon:
+        lexicon: StoredLexicon = self._once(name, self._library.get, name)
+        if lexicon.about.language != language:
+            raise LanguageError(
+                f"the lexicon '{name}' is in the language {lexicon.about.language}, not {language}."
+            )
+        return lexicon
+
+    def _once(self, resource: object, get: Any, argument: object) -> Any:
+        """A download that has just timed out is not tried again for the next feature."""
+        if resource not in self._failed:
+            try:
+                return get(argument)
+            except UnavailableError as error:
+                self._failed[resource] = error
+        raise self._failed[resource]
+
+
+def _check_declaration(bound: Bound) -> None:
+    columns = bound.columns
+    if not columns or not all(isinstance(column, Column) for column in columns):
+        raise TypeError("`columns` must be a tuple of at least one Column")
+    names = [column.name for column in columns]
+    if len(set(names)) < len(names) or not all(re.fullmatch(r"[\w-]+", name) for name in names):
+        raise ValueError(f"its columns need distinct names of letters, digits and _, not {names}")
+    if not re.fullmatch(NAME, bound.feature.name):
+        raise ValueError("its name must be made of letters, digits and _")
+    if any(np.dtype(column.dtype).kind != "f" for column in columns):
+        raise TypeError("a column's dtype must be float64, float32 or float16")
+    _ = bound.fingerprint  # fails for parameters that are not JSON
+
+
+@cache
+def _package_version(name: str) -> str:
+    try:
+        return metadata.version(name)
+    except metadata.PackageNotFoundError as error:
+        raise UnavailableError(f"the package {name} is not installed. Install it.") from error

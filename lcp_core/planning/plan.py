@@ -1,0 +1,145 @@
+"""A plan: the bound features of one matrix, and so its columns."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Self
+
+from lcp_core._utils.files import digest
+from lcp_core.errors import LcpError, UnavailableError, warn
+from lcp_core.feature import Column, ContextFeature, Feature, FittedFeature
+from lcp_core.planning.binding import Binder, Bound, LanguageError
+from lcp_core.planning.selection import Reference
+from lcp_core.settings import Parameters, merge_parameters
+
+#: The feature whose first column tells a phrase's rarest word from its commonest.
+RANKER = Reference("wordfreq", "wordfreq")
+
+
+@dataclass
+class Member:
+    reference: Reference
+    #: By language. Rows in any other language get NaN.
+    bounds: dict[str, Bound]
+    rankers: dict[str, Bound]
+
+    @property
+    def feature(self) -> Feature:
+        return next(iter(self.bounds.values())).feature
+
+    @property
+    def fitted(self) -> bool:
+        return isinstance(self.feature, FittedFeature)
+
+    @cached_property
+    def columns(self) -> dict[str, Column]:
+        """By their names in the matrix."""
+        declared = next(iter(self.bounds.values())).columns
+        return {f"{self.reference.prefix}_{column.name}": column for column in declared}
+
+    @cached_property
+    def needs_models(self) -> bool:
+        return any(bound.models for bound in self.all_bounds())
+
+    def fingerprints(self) -> dict[str, str]:
+        return {
+            language: digest([bound.fingerprint, self.rankers[language].fingerprint])[:24]
+            if language in self.rankers
+            else bound.fingerprint
+            for language, bound in self.bounds.items()
+        }
+
+    def all_bounds(self) -> Iterator[Bound]:
+        for bound in (*self.bounds.values(), *self.rankers.values()):
+            yield from bound.with_needed()
+
+
+@dataclass
+class Plan:
+    members: list[Member]
+    #: Features that were left out, and why.
+    skipped: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> dict[str, Column]:
+        return {name: c for member in self.members for name, c in member.columns.items()}
+
+    @property
+    def needs_context(self) -> bool:
+        return any(isinstance(member.feature, ContextFeature) for member in self.members)
+
+    @property
+    def needs_models(self) -> bool:
+        return any(member.needs_models for member in self.members)
+
+    def all_bounds(self) -> list[Bound]:
+        return list({b.fingerprint: b for m in self.members for b in m.all_bounds()}.values())
+
+    def parameters(self) -> Parameters:
+        return merge_parameters(*(bound.all_parameters() for bound in self.all_bounds()))
+
+    def only(self, members: Sequence[Member]) -> Self:
+        return replace(self, members=list(members))
+
+
+def make_plan(
+    chosen: Mapping[Reference, bool], binder: Binder, languages: Sequence[str], skip: bool
+) -> Plan:
+    """`chosen` tells which were named themselves: only a set sheds features of other languages."""
+    plan = Plan([])
+    # Features are grouped by what befell them, so that each cause is told once.
+    failed: dict[str, set[str]] = defaultdict(set)
+    unserved: dict[str, set[str]] = defaultdict(set)
+    for reference, named in chosen.items():
+        try:
+            member = _member(reference, binder, languages)
+        except UnavailableError as error:
+            plan.skipped[reference.name] = str(error)
+            if isinstance(error, LanguageError) and not named:
+                fate = f"are left out, as they do not serve {', '.join(languages)}"
+                unserved[fate].add(reference.name)
+            else:
+                failed[str(error)].add(reference.name)
+            continue
+        plan.members.append(member)
+        if others := [language for language in languages if language not in member.bounds]:
+            unserved[f"are NaN on the rows in {', '.join(others)}"].add(reference.name)
+    causes = [f"{', '.join(sorted(names))}: {cause}" for cause, names in failed.items()]
+    if causes and not skip:
+        raise UnavailableError("\n".join([*causes, "To go on without, add --skip-unavailable."]))
+    if not plan.members:
+        raise UnavailableError("\n".join(["no feature is left.", *plan.skipped.values()]))
+    for cause in causes:
+        warn(f"skipped {cause}")
+    for fate, names in unserved.items():
+        warn(f"these features {fate}: {', '.join(sorted(names))}.")
+    _check_distinct(plan)
+    return plan
+
+
+def _member(reference: Reference, binder: Binder, languages: Sequence[str]) -> Member:
+    if reference.part and isinstance(binder.feature(reference), ContextFeature):
+        raise LcpError(f"'{reference}': only a word feature can be applied to part of a phrase.")
+    member = Member(reference, {}, {})
+    for language in languages:
+        try:
+            member.bounds[language] = binder.bind(reference, language)
+        except LanguageError:
+            if language == languages[-1] and not member.bounds:
+                raise
+            continue
+        if reference.part in ("rarest", "commonest") and binder.feature(RANKER).serves(language):
+            member.rankers[language] = binder.bind(RANKER, language)
+    return member
+
+
+def _check_distinct(plan: Plan) -> None:
+    owners: dict[str, Reference] = {}
+    for member in plan.members:
+        for name in member.columns:
+            if owners.setdefault(name, member.reference) != member.reference:
+                raise LcpError(
+                    f"'{owners[name]}' and '{member.reference}' both give the column {name}. "
+                    "Rename one with ALIAS=NAME."
+                )

@@ -1,0 +1,1 @@
+"""Features of the target's sentence and corpus."""
