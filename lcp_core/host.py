@@ -12,16 +12,16 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lcp_core._utils.progress import progress_bar
-from lcp_core.datasets.reader import CHUNK_ROWS, Data, ReadOptions
+from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader, ReadOptions
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.language.codes import ENGLISH, language_code
-from lcp_core.lexicons.store import Library
+from lcp_core.lexicons.store import LexiconStore
 from lcp_core.matrix import Matrix, concatenate, to_frame
 from lcp_core.orchestrator import Orchestrator, Run
-from lcp_core.planning.binding import Binder, Bound
+from lcp_core.planning.binding import Binder, BoundFeature
 from lcp_core.planning.plan import Plan, make_plan
-from lcp_core.planning.selection import Reference, Wanted, select
+from lcp_core.planning.selection import FeatureSpec, Wanted, select
 from lcp_core.provenance import provenance
 from lcp_core.registry import Registry
 from lcp_core.settings import Parameters, Settings, load_settings, nest_parameters
@@ -55,7 +55,7 @@ class Host:
         extra = [Path(p).absolute() if isinstance(p, str | Path) else p for p in plugins]
         extra = [*(path for path in settings.plugins if path not in extra), *extra]
         self.registry = Registry(extra, [*settings.blocked, *block])
-        self.library = Library(self.home, self.registry)
+        self.lexicon_store = LexiconStore(self.home, self.registry)
         folder = None
         if cache is True:
             folder = settings.cache_dir or self.home / "features"
@@ -67,36 +67,36 @@ class Host:
         self._planned: set[str] = set()
         self._planning = threading.Lock()
 
-    def open(self, source: Any, options: ReadOptions | None = None) -> Data:
-        if isinstance(source, Data):
+    def open(self, source: Any, options: ReadOptions | None = None) -> DatasetReader:
+        if isinstance(source, DatasetReader):
             return source
-        return Data(source, self.registry, self.home, self.language, options)
+        return DatasetReader(source, self.registry, self.home, self.language, options)
 
     def binder(self, parameters: Parameters | None = None) -> Binder:
         """`parameters` are a model's or a recipe's. Only the caller's own come before them."""
         layers = (self._configured, parameters or {}, self._given)
-        return Binder(self.home, self.registry, self.library, *layers)
+        return Binder(self.home, self.registry, self.lexicon_store, *layers)
 
-    def rebind(self, reference: str, language: str, parameters: Parameters) -> Bound:
+    def rebind(self, spec: str, language: str, parameters: Parameters) -> BoundFeature:
         """Bind a feature as a cache or a client describes it."""
         with self._planning:
-            return self.binder(parameters).bind(Reference.parse(reference), language)
+            return self.binder(parameters).bind(FeatureSpec.parse(spec), language)
 
-    def select(self, features: Wanted) -> dict[Reference, bool]:
-        return select(features, self.registry, self.library.user_names())
+    def select(self, features: Wanted) -> dict[FeatureSpec, bool]:
+        return select(features, self.registry, self.lexicon_store.user_names())
 
     def plan(
         self, features: Wanted, languages: Sequence[str] = (), parameters: Parameters | None = None
     ) -> Plan:
         with self._planning:
             chosen, binder = self.select(features), self.binder(parameters)
-            self._planned.update(reference.name for reference in chosen)
+            self._planned.update(spec.name for spec in chosen)
             for name in self._given.keys() - self._planned:
-                binder.feature(Reference(name, name))  # a misspelt setting must not pass unseen
+                binder.feature(FeatureSpec(name, name))  # a misspelt setting must not pass unseen
             languages = languages or [self.language or ENGLISH]
             return make_plan(chosen, binder, languages, self.skip_unavailable)
 
-    def stream(self, data: Data, plan: Plan, run: Run) -> Iterator[tuple[Rows, Matrix]]:
+    def stream(self, data: DatasetReader, plan: Plan, run: Run) -> Iterator[tuple[Rows, Matrix]]:
         with progress_bar(data.name, shown=self.orchestrator.progress) as bar:
             for rows in data.chunks(needs_context=plan.needs_context):
                 yield rows, self.orchestrator.matrix(plan, rows, run)
@@ -112,14 +112,14 @@ class Host:
         )
         return concatenate([self.orchestrator.matrix(plan, chunk, run) for chunk in chunks])
 
-    def frame(self, source: Any, data: Data, plan: Plan, run: Run) -> pd.DataFrame:
+    def frame(self, source: Any, data: DatasetReader, plan: Plan, run: Run) -> pd.DataFrame:
         chunks = [(rows.ids, matrix) for rows, matrix in self.stream(data, plan, run)]
         index = row_index(source, [id for ids, _ in chunks for id in ids])
         frame = to_frame(concatenate([matrix for _, matrix in chunks]), index)
         frame.attrs["provenance"] = provenance(plan, self.orchestrator)
         return frame
 
-    def build(self, datasets: Sequence[Data], features: Wanted) -> list[dict[str, Any]]:
+    def build(self, datasets: Sequence[DatasetReader], features: Wanted) -> list[dict[str, Any]]:
         plan = self.plan(features, languages_of(datasets))
         if not datasets:
             for bound in plan.all_bounds():
@@ -127,7 +127,7 @@ class Host:
                     source.fetch(self.home)
         # A fitted feature has no values before training, but what it reads is now loaded.
         plan = plan.only([member for member in plan.members if not member.fitted])
-        shown = {member.reference.name: member for member in reversed(plan.members)}
+        shown = {member.spec.name: member for member in reversed(plan.members)}
         run, total, known = Run(), 0, Counter[str]()
         for data in datasets:
             for rows, matrix in self.stream(data, plan, run):
@@ -142,7 +142,7 @@ class Host:
                 **asdict(run.tallies[name]),
                 "coverage": known[name] / total if total else None,
             }
-            for name in dict.fromkeys(member.reference.name for member in plan.members)
+            for name in dict.fromkeys(member.spec.name for member in plan.members)
         ]
 
 
@@ -152,7 +152,7 @@ def covered(values: Any, unseen: float | None) -> Any:
     return ~np.isnan(first) & (first != unseen)
 
 
-def languages_of(datasets: Sequence[Data]) -> list[str]:
+def languages_of(datasets: Sequence[DatasetReader]) -> list[str]:
     return sorted({language for data in datasets for language in data.languages})
 
 

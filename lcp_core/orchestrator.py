@@ -21,9 +21,9 @@ from lcp_core.errors import LcpError, PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
 from lcp_core.language.text import Tokens, clean_word, tokenize
 from lcp_core.matrix import Matrix
-from lcp_core.planning.binding import Bound, Declared, blaming
-from lcp_core.planning.inputs import Inputs, distinct
-from lcp_core.planning.plan import Member, Plan
+from lcp_core.planning.binding import BoundFeature, Declared, blaming
+from lcp_core.planning.inputs import DistinctInputs, distinct
+from lcp_core.planning.plan import Plan, PlannedFeature
 from lcp_core.planning.records import (
     Item,
     Records,
@@ -43,7 +43,7 @@ _REMEMBERED_BYTES = 4 * 2**20
 
 
 class Workers(Protocol):
-    def compute(self, bound: Bound, items: Sequence[Item]) -> Iterator[Computed]: ...
+    def compute(self, bound: BoundFeature, items: Sequence[Item]) -> Iterator[Computed]: ...
 
 
 @dataclass
@@ -84,10 +84,10 @@ class Orchestrator:
             started = time.perf_counter()
             records = self._member_records(member, groups, len(rows), run)
             matrix.update((name, records[column.name]) for name, column in member.columns.items())
-            run.tallies[member.reference.name].seconds += time.perf_counter() - started
+            run.tallies[member.spec.name].seconds += time.perf_counter() - started
         return matrix
 
-    def values(self, bound: Bound, items: Sequence[Item], run: Run) -> Records:
+    def values(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Records:
         """The records of distinct `items`: from memory, else from disk, else computed."""
         if isinstance(bound.feature, ContextFeature) and not self.cache_of(bound):
             parts = [records for _, records, _ in self._in_batches(bound, items, run)]
@@ -106,7 +106,7 @@ class Orchestrator:
                 remembered.update(new)
         return np.frombuffer(b"".join(found), bound.dtype)
 
-    def compute(self, bound: Bound, items: Sequence[Item], run: Run) -> Computed:
+    def compute(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Computed:
         """One call of the plugin, with no cache."""
         resources = BatchResources(self, bound, items, run)
         with self._model_lock if bound.models else nullcontext(), blaming(bound.owner):
@@ -114,7 +114,7 @@ class Orchestrator:
         return items, to_records(output, len(items), bound.columns, bound.owner), resources.notes
 
     def fit(
-        self, bound: Bound, items: Sequence[Item], labels: NDArray[Any]
+        self, bound: BoundFeature, items: Sequence[Item], labels: NDArray[Any]
     ) -> dict[str, NDArray[Any]]:
         assert isinstance(bound.feature, FittedFeature)
         resources = BatchResources(self, bound, items, Run())
@@ -125,14 +125,14 @@ class Orchestrator:
             raise PluginError(f"{bound.owner}: `fit` must return plain arrays, not Python objects.")
         return state
 
-    def cache_of(self, bound: Bound) -> FeatureCache | None:
+    def cache_of(self, bound: BoundFeature) -> FeatureCache | None:
         feature = bound.feature
         if self.cache_folder is None or not feature.cache or isinstance(feature, FittedFeature):
             return None
         if bound.fingerprint not in self._caches:
             about = {
                 "format": FORMAT,
-                "feature": str(bound.reference),
+                "feature": str(bound.spec),
                 "parameters": bound.all_parameters(),
                 "language": bound.language,
                 "fingerprint": bound.fingerprint,
@@ -144,20 +144,28 @@ class Orchestrator:
         return self._caches[bound.fingerprint]
 
     def load(
-        self, bound: Bound, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable
+        self,
+        bound: BoundFeature,
+        source: ModelSource,
+        loader: Callable[..., Loaded],
+        *args: Hashable,
     ) -> Loaded:
         key = (bound.declared("model", bound.models, source).revision, loader, args)
         with self._model_lock:
             if key not in self._models:
                 if self._models and not self.keep_models:
                     self._models.clear()
-                    gc.collect()  # a model with a reference cycle would stay until a later sweep
+                    gc.collect()  # a model with a spec cycle would stay until a later sweep
                 self._models[key] = loader(source.fetch(self.home), *args)
             model: Loaded = self._models[key]
             return model
 
     def _member_records(
-        self, member: Member, groups: Mapping[str, tuple[Any, Inputs]], count: int, run: Run
+        self,
+        member: PlannedFeature,
+        groups: Mapping[str, tuple[Any, DistinctInputs]],
+        count: int,
+        run: Run,
     ) -> Records:
         dtype = next(iter(member.bounds.values())).dtype
         whole = len(groups) == 1 and groups.keys() <= member.bounds.keys()
@@ -166,7 +174,7 @@ class Orchestrator:
             if language not in member.bounds:
                 continue
             bound, ranker = member.bounds[language], member.rankers.get(language)
-            view = inputs.of(bound, member.reference.part, self._commonness(ranker, run))
+            view = inputs.of(bound, member.spec.part, self._commonness(ranker, run))
             key = (bound.fingerprint, id(view))
             if key not in inputs.answered:
                 values = self.values(bound, view.items, run)
@@ -178,12 +186,16 @@ class Orchestrator:
             records[places] = inputs.answered[key]
         return records
 
-    def _commonness(self, ranker: Bound | None, run: Run) -> Callable[[Sequence[str]], Any] | None:
+    def _commonness(
+        self, ranker: BoundFeature | None, run: Run
+    ) -> Callable[[Sequence[str]], Any] | None:
         if ranker is None:
             return None
         return lambda words: self.values(ranker, words, run)[ranker.columns[0].name].tolist()
 
-    def _read_or_compute(self, bound: Bound, items: list[Item], run: Run) -> dict[Item, bytes]:
+    def _read_or_compute(
+        self, bound: BoundFeature, items: list[Item], run: Run
+    ) -> dict[Item, bytes]:
         cache, tally = self.cache_of(bound), run.tallies[bound.feature.name]
         found: dict[Item, bytes] = {}
         if cache:
@@ -202,7 +214,9 @@ class Orchestrator:
             tally.misses += len(batch)
         return found
 
-    def _in_batches(self, bound: Bound, items: Sequence[Item], run: Run) -> Iterator[Computed]:
+    def _in_batches(
+        self, bound: BoundFeature, items: Sequence[Item], run: Run
+    ) -> Iterator[Computed]:
         feature, size = bound.feature, bound.feature.batch_size
         if items and self.workers and feature.cache and not isinstance(feature, FittedFeature):
             batches = self.workers.compute(bound, items)
@@ -221,7 +235,9 @@ class Orchestrator:
 class BatchResources(Declared):
     """What `compute` is handed; see `feature.Resources`."""
 
-    def __init__(self, host: Orchestrator, bound: Bound, items: Sequence[Item], run: Run) -> None:
+    def __init__(
+        self, host: Orchestrator, bound: BoundFeature, items: Sequence[Item], run: Run
+    ) -> None:
         super().__init__(bound)
         self._host, self._items, self._run = host, items, run
         self.inputs = [item[0] for item in items] if bound.needs.fields else list(items)
@@ -238,7 +254,7 @@ class BatchResources(Declared):
         return self._run.states[name]
 
     def feature(self, name: str, words: Sequence[str]) -> Records:
-        needed: Bound = self._bound.declared("feature", self._bound.features, name)
+        needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
         written = distinct(words)
         cleaned = distinct(map(clean_word, written.items))
         values = self._host.values(needed, cleaned.items, self._run)
@@ -260,9 +276,9 @@ class BatchResources(Declared):
         self.notes.update(facts)
 
 
-def _by_language(rows: Rows) -> dict[str, tuple[Any, Inputs]]:
+def _by_language(rows: Rows) -> dict[str, tuple[Any, DistinctInputs]]:
     languages = set(rows.languages)
     if len(languages) == 1:
-        return {languages.pop(): (slice(None), Inputs(rows))}
+        return {languages.pop(): (slice(None), DistinctInputs(rows))}
     places = {code: np.flatnonzero(np.array(rows.languages) == code) for code in sorted(languages)}
-    return {code: (chosen, Inputs(rows.take(chosen))) for code, chosen in places.items()}
+    return {code: (chosen, DistinctInputs(rows.take(chosen))) for code, chosen in places.items()}

@@ -5,7 +5,7 @@ from importlib import metadata
 from typing import Any
 
 from lcp_core.orchestrator import Orchestrator
-from lcp_core.planning.plan import Member, Plan
+from lcp_core.planning.plan import Plan, PlannedFeature
 
 
 def provenance(plan: Plan, orchestrator: Orchestrator) -> dict[str, Any]:
@@ -27,10 +27,10 @@ def provenance(plan: Plan, orchestrator: Orchestrator) -> dict[str, Any]:
     }
 
 
-def _describe(member: Member, orchestrator: Orchestrator) -> dict[str, Any]:
+def _describe(member: PlannedFeature, orchestrator: Orchestrator) -> dict[str, Any]:
     caches = filter(None, map(orchestrator.cache_of, member.bounds.values()))
     return {
-        "feature": str(member.reference),
+        "feature": str(member.spec),
         "version": member.feature.version,
         "parameters": dict(member.feature.parameters),
         "fingerprints": member.fingerprints(),

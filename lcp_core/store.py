@@ -103,7 +103,7 @@ class FeatureStore:
         citation: str = "",
     ) -> dict[str, Any]:
         """Make a table, or a corpus's counts, a feature; or replace the catalogue's lexicon."""
-        about = self._host.library.add(
+        about = self._host.lexicon_store.add(
             name,
             source,
             corpus=corpus,

@@ -9,9 +9,9 @@ from lcp_core.feature import Context, ContextFeature, Feature, FittedFeature
 from lcp_core.host import Host
 from lcp_core.language.codes import ENGLISH
 from lcp_core.orchestrator import Run
-from lcp_core.planning.binding import Bound
+from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item, Records, differing_columns
-from lcp_core.planning.selection import Reference
+from lcp_core.planning.selection import FeatureSpec
 from lcp_core.store import FeatureStore, host_of
 
 _SAMPLES = {
@@ -50,13 +50,13 @@ def check_feature(feature: Feature | str, *, store: FeatureStore | None = None) 
 
 
 def find_faults(host: Host, name: str) -> Iterator[str]:
-    reference, binder = Reference.parse(name), host.binder()
-    feature = binder.feature(reference)
+    spec, binder = FeatureSpec.parse(name), host.binder()
+    feature = binder.feature(spec)
     language = host.language or ENGLISH
     if not feature.serves(language):
         language = next(iter(feature.languages or ()), language)
     try:
-        bound = binder.bind(reference, language)
+        bound = binder.bind(spec, language)
         groups = {label: _items(bound, pairs) for label, pairs in _SAMPLES.items()}
         everything = [item for items in groups.values() for item in items]
         run = _fitted_run(host, bound, everything)
@@ -77,7 +77,7 @@ def find_faults(host: Host, name: str) -> Iterator[str]:
 
 
 def _inconsistencies(
-    compute: Callable[[Sequence[Item]], Records], items: list[Item], bound: Bound
+    compute: Callable[[Sequence[Item]], Records], items: list[Item], bound: BoundFeature
 ) -> Iterator[str]:
     first = compute(items)
     others = {
@@ -90,7 +90,7 @@ def _inconsistencies(
             yield f"the values of {', '.join(differing)} {fault}"
 
 
-def _items(bound: Bound, pairs: Sequence[tuple[str, str]]) -> list[Item]:
+def _items(bound: BoundFeature, pairs: Sequence[tuple[str, str]]) -> list[Item]:
     inputs: list[Item] = [target for _, target in pairs]
     if isinstance(bound.feature, ContextFeature):
         inputs = [Context(text, text.index(t), text.index(t) + len(t)) for text, t in pairs]
@@ -101,7 +101,7 @@ def _items(bound: Bound, pairs: Sequence[tuple[str, str]]) -> list[Item]:
     return inputs
 
 
-def _fitted_run(host: Host, bound: Bound, items: list[Item]) -> Run:
+def _fitted_run(host: Host, bound: BoundFeature, items: list[Item]) -> Run:
     if not isinstance(bound.feature, FittedFeature):
         return Run()
     return Run(

@@ -9,7 +9,7 @@ from lcp_core.errors import LcpError, warn
 from lcp_core.feature import Column, ContextFeature, Feature, FittedFeature
 from lcp_core.host import Host
 from lcp_core.planning.binding import blaming
-from lcp_core.planning.selection import Reference
+from lcp_core.planning.selection import FeatureSpec
 
 
 def describe(feature: Feature, columns: dict[str, Column]) -> dict[str, Any]:
@@ -29,11 +29,11 @@ def describe(feature: Feature, columns: dict[str, Column]) -> dict[str, Any]:
 
 
 def features(host: Host) -> list[dict[str, Any]]:
-    added = [name for name in host.library.user_names() if name not in host.registry.lexicons]
+    added = [name for name in host.lexicon_store.user_names() if name not in host.registry.lexicons]
     found, binder = [], host.binder()
     for name in sorted({*host.registry.features.items, *added}):
         try:
-            feature = binder.feature(Reference(name, name))
+            feature = binder.feature(FeatureSpec(name, name))
             with blaming(f"the feature '{name}'"):
                 columns = {f"{name}_{column.name}": column for column in feature.columns}
                 needs = {"lexicons": list(feature.resolve_needs().lexicons)}
@@ -49,12 +49,12 @@ def feature_sets(host: Host) -> list[dict[str, Any]]:
 
 def lexicons(host: Host) -> list[dict[str, Any]]:
     found = []
-    for name in sorted({*host.registry.lexicons.items, *host.library.user_names()}):
+    for name in sorted({*host.registry.lexicons.items, *host.lexicon_store.user_names()}):
         row: dict[str, Any] = {"name": name, "status": "not loaded"}
         if declared := host.registry.lexicons.items.get(name):
             row |= {"licence": declared.licence, "citation": declared.citation}
         try:
-            if stored := host.library.loaded(name):
+            if stored := host.lexicon_store.loaded(name):
                 row |= asdict(stored.about) | {
                     "status": "yours" if stored.about.added_by_user else "loaded"
                 }

@@ -14,7 +14,7 @@ from lcp_core.errors import DamagedError, LcpError
 from lcp_core.host import Host
 from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.orchestrator import Run
-from lcp_core.planning.binding import Bound
+from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import decode_key, differing_columns
 from lcp_core.planning.selection import NAME
 
@@ -80,14 +80,14 @@ def repair(host: Host) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
     checks: list[tuple[Path, Callable[[Path], object]]] = [
         *((folder, lambda path: FeatureCache(path).check()) for folder in cache_folders(host)),
-        *((path, _check_lexicon) for path in sorted(host.library.folder.rglob("*.sqlite"))),
+        *((path, _check_lexicon) for path in sorted(host.lexicon_store.folder.rglob("*.sqlite"))),
         *((path, read_stored_json) for path in sorted(host.home.glob("models/*/*.json"))),
     ]
     for path, check in checks:
         try:
             check(path)
         except DamagedError as error:
-            if path.parent == host.library.folder / "user":
+            if path.parent == host.lexicon_store.folder / "user":
                 yield f"Kept: {error}"
                 continue
             shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -103,7 +103,7 @@ def _row(cache: FeatureCache) -> dict[str, Any]:
     return {**about, "entries": cache.count(), "bytes": cache.size()}
 
 
-def _rebind(host: Host, cache: FeatureCache) -> tuple[Bound | None, str]:
+def _rebind(host: Host, cache: FeatureCache) -> tuple[BoundFeature | None, str]:
     about = cache.about
     try:
         bound = host.rebind(about["feature"], about["language"], about["parameters"])

@@ -48,7 +48,7 @@ def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) 
 
     Under the name of a catalogue lexicon, it replaces that one.
     """
-    about = host.library.add(
+    about = host.lexicon_store.add(
         name,
         file,
         language=host.language,
@@ -72,4 +72,4 @@ def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) 
 @options.with_home
 def remove(name: str, host: Host) -> None:
     """Remove a lexicon that you added."""
-    host.library.remove(name)
+    host.lexicon_store.remove(name)

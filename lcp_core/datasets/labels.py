@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core.datasets.reader import Data
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.tables.numbers import is_number, parse_numbers
@@ -35,7 +35,7 @@ class Labelled:
         return type(self)(self.rows.take(places), scores, classes, self.sources[places])
 
 
-def read_labelled(datasets: Sequence[Data], *, needs_context: bool = True) -> Labelled:
+def read_labelled(datasets: Sequence[DatasetReader], *, needs_context: bool = True) -> Labelled:
     """All the rows together, with the kinds of label that every dataset has."""
     parts = [_read_one(data, needs_context) for data in datasets]
 
@@ -51,7 +51,7 @@ def read_labelled(datasets: Sequence[Data], *, needs_context: bool = True) -> La
     return Labelled(Rows.concatenate([part.rows for part in parts]), scores, classes, sources)
 
 
-def _read_one(data: Data, needs_context: bool) -> Labelled:
+def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
     for doubt in data.fields.doubts.values():
         raise doubt
     rows = data.read(needs_context=needs_context)
@@ -73,13 +73,13 @@ def _read_one(data: Data, needs_context: bool) -> Labelled:
     return Labelled(rows, scores, classes, np.full(len(rows), data.name, dtype=object))
 
 
-def _numbers(data: Data, rows: Rows, name: str) -> NDArray[Any] | None:
+def _numbers(data: DatasetReader, rows: Rows, name: str) -> NDArray[Any] | None:
     if name not in data.fields.places:
         return None
     return column_numbers(data, rows, name)
 
 
-def column_numbers(data: Data, rows: Rows, name: str) -> NDArray[Any]:
+def column_numbers(data: DatasetReader, rows: Rows, name: str) -> NDArray[Any]:
     header = data.fields.body.header[data.columns[name]]
     cells = rows.column(name)
     values = parse_numbers(cells, rows.lines, data.name, header, decimal=data.options.decimal)

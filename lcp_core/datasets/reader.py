@@ -51,7 +51,7 @@ class Oddity:
             warn(f"{source}: {self._message.format(f'{self._count:,} row(s) (line {lines})')}")
 
 
-class Data:
+class DatasetReader:
     """A dataset whose columns are known. `source` is a catalogue name or any table."""
 
     def __init__(

@@ -16,7 +16,7 @@ from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_com
 from lcp_core.errors import LcpError
 from lcp_core.host import Host
 from lcp_core.orchestrator import Computed, Run
-from lcp_core.planning.binding import Bound
+from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item
 from lcp_core.settings import Parameters, Settings
 
@@ -48,7 +48,7 @@ class Cluster(ExitStack):
         self._sent: set[str] = set()
         self._jobs_by_fingerprint: dict[str, _Job] = {}
 
-    def compute(self, bound: Bound, items: Sequence[Item]) -> Iterator[Computed]:
+    def compute(self, bound: BoundFeature, items: Sequence[Item]) -> Iterator[Computed]:
         job = self._job(bound)
         share = -(-len(items) // (_BATCHES_PER_WORKER * max(1, len(self._client.nthreads()))))
         size = min(bound.feature.batch_size, share)
@@ -66,7 +66,7 @@ class Cluster(ExitStack):
             yield pending[future].items, np.frombuffer(values, bound.dtype), notes
             future.release()
 
-    def _job(self, bound: Bound) -> _Job:
+    def _job(self, bound: BoundFeature) -> _Job:
         if bound.fingerprint in self._jobs_by_fingerprint:
             return self._jobs_by_fingerprint[bound.fingerprint]
         self._client = self._client or self._connect()
@@ -83,7 +83,7 @@ class Cluster(ExitStack):
             self._session,
             tuple(loose),
             tuple(plugin.name for plugin in plugins if plugin.blocked),
-            str(bound.reference),
+            str(bound.spec),
             bound.language,
             bound.all_parameters(),
             bound.fingerprint,
@@ -153,7 +153,7 @@ class _Session(WorkerPlugin):
     def teardown(self, worker: Any) -> None:
         shutil.rmtree(self.home, ignore_errors=True)
 
-    def bind(self, job: _Job, worker: Any) -> tuple[Host, Bound]:
+    def bind(self, job: _Job, worker: Any) -> tuple[Host, BoundFeature]:
         try:
             with self._lock:
                 if self._host is None:

@@ -77,7 +77,7 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fit(self, X: Any, y: Any) -> tuple[Host, Plan, Rows, Matrix]:
         host, plan, rows = self._prepare(X)
-        if y is None and (learners := [m.reference.name for m in plan.members if m.fitted]):
+        if y is None and (learners := [m.spec.name for m in plan.members if m.fitted]):
             raise LcpError(f"'{learners[0]}' learns from labels. Pass them as y.")
         fitted, self.states_ = cross_fit(host.orchestrator, plan, rows, np.asarray(y))
         self.columns_ = {name: column.width for name, column in plan.columns.items()}

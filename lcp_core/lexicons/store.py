@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
 
 
-class Library:
+class LexiconStore:
     def __init__(self, home: Path, registry: Registry) -> None:
         self.folder = home / "lexicons"
         self._home, self._registry = home, registry

@@ -60,8 +60,8 @@ class Marker:
         if scorer.host.language not in (None, ENGLISH):
             raise LcpError("`mark` reads English only: it tells names and inflections by lexicons.")
         self._scorer = scorer
-        self._lemmas = scorer.host.library.get(LEMMAS)
-        self._subtitles = scorer.host.library.get(_SUBTITLES)
+        self._lemmas = scorer.host.lexicon_store.get(LEMMAS)
+        self._subtitles = scorer.host.lexicon_store.get(_SUBTITLES)
 
     def marks(self, text: str, threshold: float, known: Iterable[str] = ()) -> Iterator[Mark]:
         listed = list(map(lexicon_key, known))

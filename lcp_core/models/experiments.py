@@ -80,7 +80,7 @@ def _run(
 
 def ablate(host: Host, training: Training, dropped: Sequence[str], folds: int) -> dict[str, Any]:
     """Cross-validate with everything, then without each of the `dropped` lists of features."""
-    present = list(dict.fromkeys(member.reference.name for member in training.plan.members))
+    present = list(dict.fromkeys(member.spec.name for member in training.plan.members))
     groups = {label: _names(host, label, present) for label in dropped or present}
     whole = training.cross_validate(folds)
     without = {}

@@ -15,8 +15,8 @@ from lcp_core.matrix import Matrix, concatenate, take_rows
 from lcp_core.models.metrics import Predictions, target_groups
 from lcp_core.orchestrator import Orchestrator, Run, States
 from lcp_core.planning.binding import blaming
-from lcp_core.planning.inputs import Inputs
-from lcp_core.planning.plan import Member, Plan
+from lcp_core.planning.inputs import DistinctInputs
+from lcp_core.planning.plan import Plan, PlannedFeature
 from lcp_core.regressor import Labels, Regressor
 
 CROSS_FITTING_FOLDS = 5
@@ -42,9 +42,7 @@ def cross_fit(
 
     def learn(places: NDArray[Any]) -> States:
         part = rows.take(places)
-        return {
-            m.reference.name: _learn(orchestrator, m, part, labels[places]) for m in plan.members
-        }
+        return {m.spec.name: _learn(orchestrator, m, part, labels[places]) for m in plan.members}
 
     folds = list(grouped_folds(rows, CROSS_FITTING_FOLDS))
     parts = [orchestrator.matrix(plan, rows.take(held), Run(learn(rest))) for rest, held in folds]
@@ -53,10 +51,10 @@ def cross_fit(
 
 
 def _learn(
-    orchestrator: Orchestrator, member: Member, rows: Rows, labels: NDArray[Any]
+    orchestrator: Orchestrator, member: PlannedFeature, rows: Rows, labels: NDArray[Any]
 ) -> dict[str, NDArray[Any]]:
     bound = next(iter(member.bounds.values()))
-    view = Inputs(rows).of(bound, None, None)
+    view = DistinctInputs(rows).of(bound, None, None)
     usable = (view.places >= 0) & (np.array(rows.languages) == bound.language)
     if not usable.any():
         raise LcpError(f"{bound.owner} needs targets in sentences to learn from.")

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lcp_core.datasets.labels import Labelled, column_numbers, read_labelled
-from lcp_core.datasets.reader import Data
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.errors import warn
 from lcp_core.planning.inputs import distinct
 
@@ -68,7 +68,7 @@ class Outcome:
         return type(self)(self.gold, self.predicted.cut_at(threshold))
 
 
-def given_outcome(datasets: Sequence[Data], header: str) -> Outcome:
+def given_outcome(datasets: Sequence[DatasetReader], header: str) -> Outcome:
     """For predictions that another system left in a column of the data."""
     gold = read_labelled(datasets, needs_context=False)
     values = np.concatenate(

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from lcp_core.datasets.labels import read_labelled
-from lcp_core.datasets.reader import Data
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, warn
 from lcp_core.host import Host, row_index
@@ -18,7 +18,7 @@ from lcp_core.models.file import Trained, load_trained, save_trained
 from lcp_core.models.metrics import Outcome, Predictions
 from lcp_core.orchestrator import Run
 from lcp_core.planning.plan import Plan
-from lcp_core.planning.selection import Reference
+from lcp_core.planning.selection import FeatureSpec
 from lcp_core.store import FeatureStore, host_of
 
 if TYPE_CHECKING:
@@ -49,7 +49,9 @@ class Scorer:
     def matrix(self, rows: Rows) -> Matrix:
         return self.inputs(self.host.matrix(self.plan, rows, self.run()))
 
-    def stream(self, data: Data, threshold: float | None = None) -> Iterator[tuple[Rows, Matrix]]:
+    def stream(
+        self, data: DatasetReader, threshold: float | None = None
+    ) -> Iterator[tuple[Rows, Matrix]]:
         """Chunks with the columns `score` and, for a model with classes, `label`."""
         for rows, matrix in self.host.stream(data, self.plan, self.run()):
             yield (
@@ -57,7 +59,7 @@ class Scorer:
                 as_columns(self.trained.heads.predict(self.inputs(matrix)).cut_at(threshold)),
             )
 
-    def outcome(self, datasets: Sequence[Data]) -> Outcome:
+    def outcome(self, datasets: Sequence[DatasetReader]) -> Outcome:
         gold = read_labelled(datasets, needs_context=self.plan.needs_context)
         return Outcome(gold, self.trained.heads.predict(self.matrix(gold.rows)))
 
@@ -115,9 +117,9 @@ def trained_of(model: Model) -> tuple[Trained, Host]:
 
 
 def _check_fit(trained: Trained, plan: Plan) -> None:
-    now = {str(member.reference): member.fingerprints() for member in plan.members}
+    now = {str(member.spec): member.fingerprints() for member in plan.members}
     changed = dict.fromkeys(
-        Reference.parse(feature).name
+        FeatureSpec.parse(feature).name
         for feature, fingerprints in now.items()
         for language, fingerprint in fingerprints.items()
         if trained.fingerprints.get(feature, {}).get(language, fingerprint) != fingerprint

@@ -65,7 +65,7 @@ def _features(scorer: Scorer, outcome: Outcome) -> list[dict[str, Any]]:
     declared = scorer.plan.columns
     own: dict[str, list[str]] = {}
     for member in scorer.plan.members:
-        own.setdefault(member.reference.name, []).extend(n for n in member.columns if n in matrix)
+        own.setdefault(member.spec.name, []).extend(n for n in member.columns if n in matrix)
     order = np.random.default_rng(0).permutation(len(gold))
     error = np.mean((outcome.predicted.scores - gold) ** 2)
     rows = []

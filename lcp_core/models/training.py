@@ -11,7 +11,7 @@ import numpy as np
 
 from lcp_core._utils.progress import progress_bar
 from lcp_core.datasets.labels import Labelled, read_labelled
-from lcp_core.datasets.reader import Data
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.errors import LcpError
 from lcp_core.host import Host, languages_of
 from lcp_core.matrix import Matrix, take_rows, width_of
@@ -42,7 +42,7 @@ class Design:
 class Training:
     """A design applied to labelled data."""
 
-    def __init__(self, host: Host, datasets: Sequence[Data], design: Design) -> None:
+    def __init__(self, host: Host, datasets: Sequence[DatasetReader], design: Design) -> None:
         self._host, self._datasets = host, datasets
         recipe = host.registry.recipes[design.recipe] if design.recipe else None
         regressor = design.regressor
@@ -59,10 +59,10 @@ class Training:
         patterns = recipe.columns if recipe else ()
         #: A recipe chooses among the columns of its own features; any other gives all of its own.
         self._columns = {
-            name: member.reference.name
+            name: member.spec.name
             for member in self.plan.members
             for name in member.columns
-            if member.reference not in own or any(fnmatchcase(name, p) for p in patterns)
+            if member.spec not in own or any(fnmatchcase(name, p) for p in patterns)
         }
         self.labelled: Labelled = read_labelled(datasets, needs_context=self.plan.needs_context)
 
@@ -79,7 +79,7 @@ class Training:
             "provenance": provenance(self.plan, host.orchestrator),
         }
         return Trained(
-            {str(member.reference): member.fingerprints() for member in self.plan.members},
+            {str(member.spec): member.fingerprints() for member in self.plan.members},
             self.plan.parameters(),
             {name: width_of(values) for name, values in matrix.items()},
             states,
@@ -90,7 +90,7 @@ class Training:
     def cross_validate(self, folds: int, without: Collection[str] = ()) -> Outcome:
         """Each row's prediction from the fold that held its target out."""
         orchestrator, everything = self._host.orchestrator, self.labelled
-        kept = [m for m in self.plan.members if m.fitted and m.reference.name not in without]
+        kept = [m for m in self.plan.members if m.fitted and m.spec.name not in without]
         plan = self.plan.only(kept)
         scores = np.empty(len(everything.rows))
         classes = None if everything.classes is None else np.empty(len(scores), np.int64)

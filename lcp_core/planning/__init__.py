@@ -1,1 +1,1 @@
-"""From `-f` to a plan: the features that were chosen, bound to their resources, and their inputs."""
+"""From `-f` to a plan: the chosen features, bound to their resources, and their inputs."""

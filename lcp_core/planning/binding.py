@@ -17,9 +17,9 @@ from lcp_core.errors import LcpError, PluginError, UnavailableError
 from lcp_core.feature import Column, ContextFeature, Feature, Needs, WordFeature
 from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.lexicons.lookup import LEMMAS, UserLexiconFeature
-from lcp_core.lexicons.store import Library
+from lcp_core.lexicons.store import LexiconStore
 from lcp_core.planning.records import record_type
-from lcp_core.planning.selection import NAME, Reference
+from lcp_core.planning.selection import NAME, FeatureSpec
 from lcp_core.registry import Registry
 from lcp_core.settings import Parameters, merge_parameters
 
@@ -29,10 +29,10 @@ class LanguageError(UnavailableError):
 
 
 @dataclass
-class Bound:
+class BoundFeature:
     """A feature with all that it declared, and nothing else, within reach."""
 
-    reference: Reference
+    spec: FeatureSpec
     feature: Feature
     language: str
     needs: Needs
@@ -42,7 +42,7 @@ class Bound:
     source: bytes | None
     lexicons: dict[str, StoredLexicon]
     models: dict[ModelSource, ModelRecord]
-    features: dict[str, "Bound"]
+    features: dict[str, "BoundFeature"]
     packages: dict[str, str]
     columns: Sequence[Column] = field(init=False)
 
@@ -60,7 +60,7 @@ class Bound:
         }
         return digest(
             {
-                "name": [self.reference.name, self.reference.base],
+                "name": [self.spec.name, self.spec.base],
                 "version": [self.feature.version, self.source and self.source.hex()],
                 "parameters": parameters,
                 "columns": [[c.name, c.width, c.dtype] for c in self.columns],
@@ -73,13 +73,13 @@ class Bound:
             }
         )[:24]
 
-    def with_needed(self) -> Iterator["Bound"]:
+    def with_needed(self) -> Iterator["BoundFeature"]:
         yield self
         for needed in self.features.values():
             yield from needed.with_needed()
 
     def all_parameters(self) -> Parameters:
-        """With the reference and the language, these are enough to bind the feature again."""
+        """With the spec and the language, these are enough to bind the feature again."""
         return {
             bound.feature.name: dict(bound.feature.parameters)
             for bound in self.with_needed()
@@ -95,7 +95,7 @@ class Bound:
 class Declared:
     """The part of `Resources` that is known as soon as a feature is bound."""
 
-    def __init__(self, bound: Bound) -> None:
+    def __init__(self, bound: BoundFeature) -> None:
         self._bound = bound
         self.language = bound.language
 
@@ -127,38 +127,38 @@ class Binder:
     """Binds features under one choice of parameters, each once."""
 
     def __init__(
-        self, home: Path, registry: Registry, library: Library, *parameters: Parameters
+        self, home: Path, registry: Registry, lexicon_store: LexiconStore, *parameters: Parameters
     ) -> None:
-        self._home, self._registry, self._library = home, registry, library
+        self._home, self._registry, self._lexicon_store = home, registry, lexicon_store
         self._parameters = merge_parameters(*parameters)
-        self._bound: dict[tuple[Reference, str], Bound] = {}
+        self._bound: dict[tuple[FeatureSpec, str], BoundFeature] = {}
         self._failed: dict[object, UnavailableError] = {}
         self._open: list[str] = []
 
-    def feature(self, reference: Reference) -> Feature:
-        base = reference.base
-        if base not in self._registry.features and base in self._library.user_names():
-            about = self._library.get(base).about
+    def feature(self, spec: FeatureSpec) -> Feature:
+        base = spec.base
+        if base not in self._registry.features and base in self._lexicon_store.user_names():
+            about = self._lexicon_store.get(base).about
             feature: Feature = UserLexiconFeature(base, about.columns, about.counts, about.language)
         else:
             feature = self._registry.features[base]
-        return feature.configured(reference.name, self._parameters.get(reference.name, {}))
+        return feature.configured(spec.name, self._parameters.get(spec.name, {}))
 
-    def bind(self, reference: Reference, language: str) -> Bound:
-        reference = reference._replace(part=None)
-        if (reference, language) not in self._bound:
-            if reference.name in self._open:
+    def bind(self, spec: FeatureSpec, language: str) -> BoundFeature:
+        spec = spec._replace(part=None)
+        if (spec, language) not in self._bound:
+            if spec.name in self._open:
                 raise PluginError(f"features need each other in a circle: {', '.join(self._open)}.")
-            self._open.append(reference.name)
+            self._open.append(spec.name)
             try:
-                self._bound[reference, language] = self._bind(reference, language)
+                self._bound[spec, language] = self._bind(spec, language)
             finally:
                 self._open.pop()
-        return self._bound[reference, language]
+        return self._bound[spec, language]
 
-    def _bind(self, reference: Reference, language: str) -> Bound:
-        feature = self.feature(reference)
-        plugin = self._registry.features.owners.get(reference.base)
+    def _bind(self, spec: FeatureSpec, language: str) -> BoundFeature:
+        feature = self.feature(spec)
+        plugin = self._registry.features.owners.get(spec.base)
         owner = f"the feature '{feature.name}'" + (
             f" of the plugin '{plugin.name}'" if plugin else ""
         )
@@ -173,8 +173,8 @@ class Binder:
             if isinstance(needs, Needs) and any(isinstance(n, str) for n in vars(needs).values()):
                 raise TypeError("each of its needs must be a list of names, not one string")
             lexicons, models, features = needs.lexicons, needs.models, needs.features
-        bound = Bound(
-            reference,
+        bound = BoundFeature(
+            spec,
             feature,
             language,
             needs,
@@ -190,14 +190,14 @@ class Binder:
             _check_declaration(bound)
         return bound
 
-    def _word_feature(self, name: str, language: str, owner: str) -> Bound:
-        bound = self.bind(Reference.parse(name), language)
+    def _word_feature(self, name: str, language: str, owner: str) -> BoundFeature:
+        bound = self.bind(FeatureSpec.parse(name), language)
         if not isinstance(bound.feature, WordFeature) or bound.needs.fields:
             raise PluginError(f"{owner} needs '{name}', which is not a feature of words alone.")
         return bound
 
     def _lexicon(self, name: str, language: str) -> StoredLexicon:
-        lexicon: StoredLexicon = self._once(name, self._library.get, name)
+        lexicon: StoredLexicon = self._once(name, self._lexicon_store.get, name)
         if lexicon.about.language != language:
             raise LanguageError(
                 f"the lexicon '{name}' is in the language {lexicon.about.language}, not {language}."
@@ -214,7 +214,7 @@ class Binder:
         raise self._failed[resource]
 
 
-def _check_declaration(bound: Bound) -> None:
+def _check_declaration(bound: BoundFeature) -> None:
     columns = bound.columns
     if not columns or not all(isinstance(column, Column) for column in columns):
         raise TypeError("`columns` must be a tuple of at least one Column")

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lcp_core.datasets.rows import Rows
 from lcp_core.feature import Context, ContextFeature
 from lcp_core.language.text import WORD
-from lcp_core.planning.binding import Bound
+from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item, Records
 
 Commonness = Callable[[Sequence[str]], Sequence[float]]
@@ -39,7 +39,7 @@ def _unpadded(sentence: str, start: int, end: int) -> Context:
     return Context(stripped, start - shift, end - shift)
 
 
-class Inputs:
+class DistinctInputs:
     """The inputs of one chunk in one language, worked out once for all features of a kind."""
 
     def __init__(self, rows: Rows) -> None:
@@ -49,7 +49,7 @@ class Inputs:
         #: Values in row order, by fingerprint and view. A single word's parts share its view.
         self.answered: dict[tuple[str, int], Records] = {}
 
-    def of(self, bound: Bound, part: str | None, commonness: Commonness | None) -> Distinct:
+    def of(self, bound: BoundFeature, part: str | None, commonness: Commonness | None) -> Distinct:
         in_context = isinstance(bound.feature, ContextFeature)
         key = (in_context, part, tuple(bound.needs.fields))
         if key not in self._views:

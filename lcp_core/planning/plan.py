@@ -9,20 +9,20 @@ from typing import Self
 from lcp_core._utils.files import digest
 from lcp_core.errors import LcpError, UnavailableError, warn
 from lcp_core.feature import Column, ContextFeature, Feature, FittedFeature
-from lcp_core.planning.binding import Binder, Bound, LanguageError
-from lcp_core.planning.selection import Reference
+from lcp_core.planning.binding import Binder, BoundFeature, LanguageError
+from lcp_core.planning.selection import FeatureSpec
 from lcp_core.settings import Parameters, merge_parameters
 
 #: The feature whose first column tells a phrase's rarest word from its commonest.
-RANKER = Reference("wordfreq", "wordfreq")
+RANKER = FeatureSpec("wordfreq", "wordfreq")
 
 
 @dataclass
-class Member:
-    reference: Reference
+class PlannedFeature:
+    spec: FeatureSpec
     #: By language. Rows in any other language get NaN.
-    bounds: dict[str, Bound]
-    rankers: dict[str, Bound]
+    bounds: dict[str, BoundFeature]
+    rankers: dict[str, BoundFeature]
 
     @property
     def feature(self) -> Feature:
@@ -36,7 +36,7 @@ class Member:
     def columns(self) -> dict[str, Column]:
         """By their names in the matrix."""
         declared = next(iter(self.bounds.values())).columns
-        return {f"{self.reference.prefix}_{column.name}": column for column in declared}
+        return {f"{self.spec.prefix}_{column.name}": column for column in declared}
 
     @cached_property
     def needs_models(self) -> bool:
@@ -50,14 +50,14 @@ class Member:
             for language, bound in self.bounds.items()
         }
 
-    def all_bounds(self) -> Iterator[Bound]:
+    def all_bounds(self) -> Iterator[BoundFeature]:
         for bound in (*self.bounds.values(), *self.rankers.values()):
             yield from bound.with_needed()
 
 
 @dataclass
 class Plan:
-    members: list[Member]
+    members: list[PlannedFeature]
     #: Features that were left out, and why.
     skipped: dict[str, str] = field(default_factory=dict)
 
@@ -73,38 +73,38 @@ class Plan:
     def needs_models(self) -> bool:
         return any(member.needs_models for member in self.members)
 
-    def all_bounds(self) -> list[Bound]:
+    def all_bounds(self) -> list[BoundFeature]:
         return list({b.fingerprint: b for m in self.members for b in m.all_bounds()}.values())
 
     def parameters(self) -> Parameters:
         return merge_parameters(*(bound.all_parameters() for bound in self.all_bounds()))
 
-    def only(self, members: Sequence[Member]) -> Self:
+    def only(self, members: Sequence[PlannedFeature]) -> Self:
         return replace(self, members=list(members))
 
 
 def make_plan(
-    chosen: Mapping[Reference, bool], binder: Binder, languages: Sequence[str], skip: bool
+    chosen: Mapping[FeatureSpec, bool], binder: Binder, languages: Sequence[str], skip: bool
 ) -> Plan:
     """`chosen` tells which were named themselves: only a set sheds features of other languages."""
     plan = Plan([])
     # Features are grouped by what befell them, so that each cause is told once.
     failed: dict[str, set[str]] = defaultdict(set)
     unserved: dict[str, set[str]] = defaultdict(set)
-    for reference, named in chosen.items():
+    for spec, named in chosen.items():
         try:
-            member = _member(reference, binder, languages)
+            member = _member(spec, binder, languages)
         except UnavailableError as error:
-            plan.skipped[reference.name] = str(error)
+            plan.skipped[spec.name] = str(error)
             if isinstance(error, LanguageError) and not named:
                 fate = f"are left out, as they do not serve {', '.join(languages)}"
-                unserved[fate].add(reference.name)
+                unserved[fate].add(spec.name)
             else:
-                failed[str(error)].add(reference.name)
+                failed[str(error)].add(spec.name)
             continue
         plan.members.append(member)
         if others := [language for language in languages if language not in member.bounds]:
-            unserved[f"are NaN on the rows in {', '.join(others)}"].add(reference.name)
+            unserved[f"are NaN on the rows in {', '.join(others)}"].add(spec.name)
     causes = [f"{', '.join(sorted(names))}: {cause}" for cause, names in failed.items()]
     if causes and not skip:
         raise UnavailableError("\n".join([*causes, "To go on without, add --skip-unavailable."]))
@@ -118,28 +118,28 @@ def make_plan(
     return plan
 
 
-def _member(reference: Reference, binder: Binder, languages: Sequence[str]) -> Member:
-    if reference.part and isinstance(binder.feature(reference), ContextFeature):
-        raise LcpError(f"'{reference}': only a word feature can be applied to part of a phrase.")
-    member = Member(reference, {}, {})
+def _member(spec: FeatureSpec, binder: Binder, languages: Sequence[str]) -> PlannedFeature:
+    if spec.part and isinstance(binder.feature(spec), ContextFeature):
+        raise LcpError(f"'{spec}': only a word feature can be applied to part of a phrase.")
+    member = PlannedFeature(spec, {}, {})
     for language in languages:
         try:
-            member.bounds[language] = binder.bind(reference, language)
+            member.bounds[language] = binder.bind(spec, language)
         except LanguageError:
             if language == languages[-1] and not member.bounds:
                 raise
             continue
-        if reference.part in ("rarest", "commonest") and binder.feature(RANKER).serves(language):
+        if spec.part in ("rarest", "commonest") and binder.feature(RANKER).serves(language):
             member.rankers[language] = binder.bind(RANKER, language)
     return member
 
 
 def _check_distinct(plan: Plan) -> None:
-    owners: dict[str, Reference] = {}
+    owners: dict[str, FeatureSpec] = {}
     for member in plan.members:
         for name in member.columns:
-            if owners.setdefault(name, member.reference) != member.reference:
+            if owners.setdefault(name, member.spec) != member.spec:
                 raise LcpError(
-                    f"'{owners[name]}' and '{member.reference}' both give the column {name}. "
+                    f"'{owners[name]}' and '{member.spec}' both give the column {name}. "
                     "Rename one with ALIAS=NAME."
                 )

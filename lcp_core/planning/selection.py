@@ -11,12 +11,12 @@ from lcp_core.registry import Registry
 DEFAULT_FEATURES = "default"
 PARTS = ("rarest", "commonest", "first", "last")
 NAME = r"[^\W\d][\w-]*"
-_REFERENCE = re.compile(rf"(?:({NAME})=)?({NAME})(?::(\w+))?")
+_SPEC = re.compile(rf"(?:({NAME})=)?({NAME})(?::(\w+))?")
 
 Wanted = str | Feature | Iterable[str | Feature]
 
 
-class Reference(NamedTuple):
+class FeatureSpec(NamedTuple):
     """`[NAME=]BASE[:PART]`: the feature BASE, called NAME, on one word of a phrase."""
 
     name: str
@@ -25,7 +25,7 @@ class Reference(NamedTuple):
 
     @classmethod
     def parse(cls, text: str) -> Self:
-        match = _REFERENCE.fullmatch(text)
+        match = _SPEC.fullmatch(text)
         if not match:
             raise LcpError(f"'{text}' names no feature. Write NAME, NAME:PART or ALIAS=NAME.")
         alias, base, part = match.groups()
@@ -45,35 +45,35 @@ class Reference(NamedTuple):
 
 def select(
     wanted: Wanted, registry: Registry, user_lexicons: Collection[str]
-) -> dict[Reference, bool]:
+) -> dict[FeatureSpec, bool]:
     """Each feature once, in order, with whether it was named itself rather than through a set."""
-    chosen: dict[Reference, bool] = {}
+    chosen: dict[FeatureSpec, bool] = {}
     for item in [wanted] if isinstance(wanted, str | Feature) else wanted:
         if isinstance(item, Feature):
             registry.add_feature(item)
             item = item.name
         for text in filter(None, map(str.strip, item.split(","))):
-            named = Reference.parse(text)
-            for reference in _expand(named, registry, ()):
-                if reference.base not in registry.features and reference.base not in user_lexicons:
+            named = FeatureSpec.parse(text)
+            for spec in _expand(named, registry, ()):
+                if spec.base not in registry.features and spec.base not in user_lexicons:
                     others = [*registry.sets.items, *user_lexicons]
-                    raise registry.features.unknown(reference.base, others)
-                chosen[reference] = chosen.get(reference, False) or reference == named
+                    raise registry.features.unknown(spec.base, others)
+                chosen[spec] = chosen.get(spec, False) or spec == named
     if not chosen:
         raise LcpError("no features were chosen. `lcp-features features` lists them all.")
     return chosen
 
 
 def _expand(
-    reference: Reference, registry: Registry, within: tuple[str, ...]
-) -> Iterator[Reference]:
-    if reference.base not in registry.sets:
-        yield reference
+    spec: FeatureSpec, registry: Registry, within: tuple[str, ...]
+) -> Iterator[FeatureSpec]:
+    if spec.base not in registry.sets:
+        yield spec
         return
-    if reference.name != reference.base:
-        raise LcpError(f"'{reference.base}' is a set, and only a feature can be given an alias.")
-    if reference.base in within:
-        raise LcpError(f"the feature set '{reference.base}' contains itself.")
-    for text in registry.sets[reference.base].features:
-        for member in _expand(Reference.parse(text), registry, (*within, reference.base)):
-            yield member._replace(part=reference.part or member.part)
+    if spec.name != spec.base:
+        raise LcpError(f"'{spec.base}' is a set, and only a feature can be given an alias.")
+    if spec.base in within:
+        raise LcpError(f"the feature set '{spec.base}' contains itself.")
+    for text in registry.sets[spec.base].features:
+        for member in _expand(FeatureSpec.parse(text), registry, (*within, spec.base)):
+            yield member._replace(part=spec.part or member.part)

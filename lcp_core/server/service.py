@@ -27,7 +27,7 @@ class Service:
         self.host, self.language = host, host.language or ENGLISH
         host.orchestrator.keep_models, host.orchestrator.progress = True, False
         self._plan = host.plan(features)
-        if fitted := [member.reference.name for member in self._plan.members if member.fitted]:
+        if fitted := [member.spec.name for member in self._plan.members if member.fitted]:
             raise LcpError(f"'{fitted[0]}' learns from labels. Serve a model that has it, with -m.")
         english = self.language == ENGLISH
         shipped = {
@@ -44,15 +44,15 @@ class Service:
             source.fetch(host.home)  # so that no request waits for a download
         self._fields = {name for bound in bounds for name in bound.needs.fields} - {*_OWN_FIELDS}
         self._choices = {
-            f"{m.reference.name}:{m.reference.part}" if m.reference.part else m.reference.name: [m]
+            f"{m.spec.name}:{m.spec.part}" if m.spec.part else m.spec.name: [m]
             for m in self._plan.members
         }
-        served = {member.reference: member for member in self._plan.members}
+        served = {member.spec: member for member in self._plan.members}
         sets = {name: host.select(name) for name in host.registry.sets.items}
         self._sets = {
-            name: [served[reference] for reference in references if reference in served]
-            for name, references in sets.items()
-            if all(r in served or r.name in self._plan.skipped for r in references)
+            name: [served[spec] for spec in specs if spec in served]
+            for name, specs in sets.items()
+            if all(r in served or r.name in self._plan.skipped for r in specs)
         }
 
     def offer(self) -> dict[str, Any]:
@@ -79,7 +79,7 @@ class Service:
         members = (
             m for at, name in enumerate(names) for m in _choose(offered, name, "features", at)
         )
-        return self._plan.only(list({member.reference: member for member in members}.values()))
+        return self._plan.only(list({member.spec: member for member in members}.values()))
 
     def scorer(self, name: str | None) -> Scorer:
         scorer: Scorer = _choose(self._scorers, name or next(iter(self._scorers), ""), "model")
