@@ -44,3 +44,9 @@ def take_rows(matrix: Matrix, rows: NDArray[Any] | slice) -> Matrix:
 
 def concatenate(matrices: Sequence[Matrix]) -> Matrix:
     return {name: np.concatenate([matrix[name] for matrix in matrices]) for name in matrices[0]}
+
+
+def covered(values: NDArray[Any], unseen: float | None) -> NDArray[Any]:
+    """Which rows a resource has something to say about."""
+    first = values if values.ndim == 1 else values[:, 0]
+    return np.asarray(~np.isnan(first) & (first != unseen))

@@ -16,11 +16,12 @@ from numpy.typing import NDArray
 from lcp_core._utils.progress import progress_bar
 from lcp_core.cache import FORMAT, FeatureCache
 from lcp_core.catalogue.weights import ModelSource
+from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
 from lcp_core.language.text import Tokens, clean_word, tokenize
-from lcp_core.matrix import Matrix
+from lcp_core.matrix import Matrix, concatenate
 from lcp_core.planning.binding import BoundFeature, Declared, blaming
 from lcp_core.planning.inputs import DistinctInputs, distinct
 from lcp_core.planning.plan import Plan, PlannedFeature
@@ -75,8 +76,22 @@ class Orchestrator:
         self._models: dict[Hashable, Any] = {}
         self._model_lock = threading.RLock()
 
+    def stream(self, data: DatasetReader, plan: Plan, run: Run) -> Iterator[tuple[Rows, Matrix]]:
+        with progress_bar(data.name, shown=self.progress) as bar:
+            for rows in data.chunks(needs_context=plan.needs_context):
+                yield rows, self._chunk_matrix(plan, rows, run)
+                bar.update(len(rows))
+
     def matrix(self, plan: Plan, rows: Rows, run: Run | None = None) -> Matrix:
+        """For rows that are already in memory."""
         run = run or Run()
+        if len(rows) <= CHUNK_ROWS:
+            return self._chunk_matrix(plan, rows, run)
+        starts = range(0, len(rows), CHUNK_ROWS)
+        chunks = (rows.take(range(at, min(at + CHUNK_ROWS, len(rows)))) for at in starts)
+        return concatenate([self._chunk_matrix(plan, chunk, run) for chunk in chunks])
+
+    def _chunk_matrix(self, plan: Plan, rows: Rows, run: Run) -> Matrix:
         run.tokens.clear()
         groups = _by_language(rows)
         matrix: Matrix = {}
@@ -236,10 +251,10 @@ class BatchResources(Declared):
     """What `compute` is handed; see `feature.Resources`."""
 
     def __init__(
-        self, host: Orchestrator, bound: BoundFeature, items: Sequence[Item], run: Run
+        self, orchestrator: Orchestrator, bound: BoundFeature, items: Sequence[Item], run: Run
     ) -> None:
         super().__init__(bound)
-        self._host, self._items, self._run = host, items, run
+        self._orchestrator, self._items, self._run = orchestrator, items, run
         self.inputs = [item[0] for item in items] if bound.needs.fields else list(items)
         self.notes: dict[str, str] = {}
 
@@ -257,7 +272,7 @@ class BatchResources(Declared):
         needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
         written = distinct(words)
         cleaned = distinct(map(clean_word, written.items))
-        values = self._host.values(needed, cleaned.items, self._run)
+        values = self._orchestrator.values(needed, cleaned.items, self._run)
         return np.asarray(values.take(cleaned.places[written.places]))
 
     def field(self, name: str) -> list[str]:
@@ -270,7 +285,7 @@ class BatchResources(Declared):
         return known.get(sentence) or known.setdefault(sentence, tokenize(sentence))
 
     def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
-        return self._host.load(self._bound, source, loader, *args)
+        return self._orchestrator.load(self._bound, source, loader, *args)
 
     def note(self, **facts: str) -> None:
         self.notes.update(facts)

@@ -1,4 +1,4 @@
-"""`FeatureStore`: the host as Python users see it."""
+"""`FeatureStore`: a home, its plugins and its cache. The library, commands and server use it."""
 
 from __future__ import annotations
 
@@ -7,11 +7,19 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lcp_core.building import fill_cache
+from lcp_core.datasets.frames import frame_like
 from lcp_core.datasets.labels import read_labelled
-from lcp_core.datasets.reader import ReadOptions
-from lcp_core.host import Host
-from lcp_core.orchestrator import Run
+from lcp_core.datasets.reader import DatasetReader, ReadOptions, languages_of
+from lcp_core.errors import LcpError
+from lcp_core.language.codes import ENGLISH, language_code
+from lcp_core.lexicons.store import LexiconStore
+from lcp_core.orchestrator import Orchestrator, Run
+from lcp_core.planning.planner import Planner
 from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
+from lcp_core.provenance import provenance
+from lcp_core.registry import Registry
+from lcp_core.settings import Settings, load_settings, nest_parameters
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,33 +43,59 @@ class FeatureStore:
         block: Iterable[str] = (),
         cache: bool | str | Path = True,
         progress: bool = False,
+        _settings: Settings | None = None,
     ) -> None:
-        self._host = Host(
-            home,
-            parameters=parameters,
-            language=language,
+        settings = _settings or load_settings()
+        self._home = Path(home).expanduser().absolute() if home else settings.home
+        if self.home.exists() and not self.home.is_dir():
+            raise LcpError(f"the home {self.home} is a file. It must be a folder.")
+        self.language = language_code(language) if language else None
+        # The four parts below are for the package's own modules, and are no part of its API.
+        extra = [Path(p).absolute() if isinstance(p, str | Path) else p for p in plugins]
+        extra = [*(path for path in settings.plugins if path not in extra), *extra]
+        self.registry = Registry(extra, [*settings.blocked, *block])
+        self.lexicon_store = LexiconStore(self.home, self.registry)
+        self.planner = Planner(
+            self.home,
+            self.registry,
+            self.lexicon_store,
+            language=self.language or ENGLISH,
+            configured=settings.parameters,
+            given=nest_parameters(dict(parameters or {})),
             skip_unavailable=skip_unavailable,
-            plugins=plugins,
-            block=block,
-            cache=cache,
-            progress=progress,
         )
+        folder = None
+        if cache is True:
+            folder = settings.cache_dir or self.home / "features"
+        elif cache:
+            folder = Path(cache).expanduser().absolute()
+        self.orchestrator = Orchestrator(self.home, folder, progress=progress)
 
     @property
     def home(self) -> Path:
-        return self._host.home
+        return self._home
+
+    def open(self, source: Any, options: ReadOptions | None = None) -> DatasetReader:
+        """For the package's own modules: a dataset that is read chunk by chunk."""
+        if isinstance(source, DatasetReader):
+            return source
+        return DatasetReader(source, self.registry, self.home, self.language, options)
 
     def matrix(self, rows: Any, features: Wanted = DEFAULT_FEATURES) -> pd.DataFrame:
         """One row of numbers per input row, under a DataFrame's own index or else the ids."""
-        data = self._host.open(rows)
-        return self._host.frame(rows, data, self._host.plan(features, data.languages), Run())
+        data = self.open(rows)
+        plan = self.planner.plan(features, data.languages)
+        frame = frame_like(rows, self.orchestrator.stream(data, plan, Run()))
+        frame.attrs["provenance"] = provenance(plan, self.orchestrator)
+        return frame
 
     def build(self, rows: Any = None, features: Wanted = DEFAULT_FEATURES) -> pd.DataFrame:
         """Load lexicons and models and fill the cache. Gives hits, misses, time and coverage."""
         import pandas as pd
 
-        report = self._host.build([] if rows is None else [self._host.open(rows)], features)
-        return pd.DataFrame(report).set_index("feature")
+        datasets = [] if rows is None else [self.open(rows)]
+        plan = self.planner.plan(features, languages_of(datasets))
+        return pd.DataFrame(fill_cache(self.orchestrator, plan, datasets)).set_index("feature")
 
     def read(
         self,
@@ -76,7 +110,7 @@ class FeatureStore:
         """A dataset as a clean DataFrame; with `labels`, `complexity` and `label` are numbers."""
         import pandas as pd
 
-        data = self._host.open(source, ReadOptions(format, encoding, columns or {}, decimal))
+        data = self.open(source, ReadOptions(format, encoding, columns or {}, decimal))
         labelled = read_labelled([data], needs_context=False) if labels else None
         rows = labelled.rows if labelled else data.read(needs_context=False)
         starts, ends = (pd.array([s and s[end] for s in rows.spans], "Int64") for end in (0, 1))
@@ -103,11 +137,11 @@ class FeatureStore:
         citation: str = "",
     ) -> dict[str, Any]:
         """Make a table, or a corpus's counts, a feature; or replace the catalogue's lexicon."""
-        about = self._host.lexicon_store.add(
+        about = self.lexicon_store.add(
             name,
             source,
             corpus=corpus,
-            language=self._host.language,
+            language=self.language,
             columns=columns,
             counts=counts,
             encoding=encoding,
@@ -116,7 +150,3 @@ class FeatureStore:
             citation=citation,
         )
         return asdict(about)
-
-
-def host_of(store: FeatureStore | None) -> Host:
-    return store._host if store else Host()

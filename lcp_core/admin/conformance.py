@@ -6,13 +6,12 @@ import numpy as np
 
 from lcp_core.errors import PluginError
 from lcp_core.feature import Context, ContextFeature, Feature, FittedFeature
-from lcp_core.host import Host
 from lcp_core.language.codes import ENGLISH
 from lcp_core.orchestrator import Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item, Records, differing_columns
 from lcp_core.planning.selection import FeatureSpec
-from lcp_core.store import FeatureStore, host_of
+from lcp_core.store import FeatureStore
 
 _SAMPLES = {
     "plain words": [
@@ -41,31 +40,31 @@ def check_feature(feature: Feature | str, *, store: FeatureStore | None = None) 
 
     A feature that needs a lexicon of its own must be installed, or be among the `store`'s plugins.
     """
-    host = host_of(store)
+    store = store or FeatureStore()
     if isinstance(feature, Feature):
-        host.registry.add_feature(feature, replace=True)
+        store.registry.add_feature(feature, replace=True)
     name = feature if isinstance(feature, str) else feature.name
-    if faults := list(find_faults(host, name)):
+    if faults := list(find_faults(store, name)):
         raise PluginError(f"'{name}' fails the conformance suite:\n- " + "\n- ".join(faults))
 
 
-def find_faults(host: Host, name: str) -> Iterator[str]:
-    spec, binder = FeatureSpec.parse(name), host.binder()
+def find_faults(store: FeatureStore, name: str) -> Iterator[str]:
+    spec, binder = FeatureSpec.parse(name), store.planner.binder()
     feature = binder.feature(spec)
-    language = host.language or ENGLISH
+    language = store.language or ENGLISH
     if not feature.serves(language):
         language = next(iter(feature.languages or ()), language)
     try:
         bound = binder.bind(spec, language)
         groups = {label: _items(bound, pairs) for label, pairs in _SAMPLES.items()}
         everything = [item for items in groups.values() for item in items]
-        run = _fitted_run(host, bound, everything)
+        run = _fitted_run(store, bound, everything)
     except PluginError as error:
         yield str(error)
         return
 
     def compute(items: Sequence[Item]) -> Records:
-        return host.orchestrator.compute(bound, items, run)[1]
+        return store.orchestrator.compute(bound, items, run)[1]
 
     faults = []
     for label, items in {"an empty batch": [], **groups}.items():
@@ -101,9 +100,9 @@ def _items(bound: BoundFeature, pairs: Sequence[tuple[str, str]]) -> list[Item]:
     return inputs
 
 
-def _fitted_run(host: Host, bound: BoundFeature, items: list[Item]) -> Run:
+def _fitted_run(store: FeatureStore, bound: BoundFeature, items: list[Item]) -> Run:
     if not isinstance(bound.feature, FittedFeature):
         return Run()
     return Run(
-        {bound.feature.name: host.orchestrator.fit(bound, items, np.linspace(0, 1, len(items)))}
+        {bound.feature.name: store.orchestrator.fit(bound, items, np.linspace(0, 1, len(items)))}
     )

@@ -16,7 +16,7 @@ from lcp_core._utils.files import read_stored_json, replacing, write_json
 from lcp_core.admin.upkeep import FOLDER_NAME, cache_folders, cache_root
 from lcp_core.cache import FeatureCache
 from lcp_core.errors import LcpError, require_format, warn
-from lcp_core.host import Host
+from lcp_core.store import FeatureStore
 from lcp_core.tables.streams import too_large
 
 FORMAT = 1
@@ -25,15 +25,15 @@ _SCHEMA = pa.schema({"cache": pa.string(), "key": pa.string(), "value": pa.binar
 _RECORD_NAME = re.compile(r"\w[\w%.-]*\.json")
 
 
-def export_cache(host: Host, path: Path, features: Collection[str]) -> int:
-    chosen = {folder.name: FeatureCache(folder) for folder in cache_folders(host, features)}
+def export_cache(store: FeatureStore, path: Path, features: Collection[str]) -> int:
+    chosen = {folder.name: FeatureCache(folder) for folder in cache_folders(store, features)}
     if not chosen:
         raise LcpError("there is nothing cached to export. Run `lcp-features build` first.")
     manifest = {
         "format": FORMAT,
         "caches": {name: cache.about for name, cache in chosen.items()},
         # With the models' revisions, the other machine gets hits without torch or a network.
-        "models": {p.name: read_stored_json(p) for p in host.home.glob("models/hub/*.json")},
+        "models": {p.name: read_stored_json(p) for p in store.home.glob("models/hub/*.json")},
     }
     schema, count = _SCHEMA.with_metadata({_KEY: json.dumps(manifest)}), 0
     with (
@@ -48,7 +48,7 @@ def export_cache(host: Host, path: Path, features: Collection[str]) -> int:
     return count
 
 
-def import_cache(host: Host, path: Path) -> int:
+def import_cache(store: FeatureStore, path: Path) -> int:
     """Adds to what is there. The file gives entries only, never a database or a path."""
     count = 0
     try:
@@ -58,8 +58,8 @@ def import_cache(host: Host, path: Path) -> int:
             groups = [file.metadata.row_group(at) for at in range(file.num_row_groups)]
             if any(group.total_byte_size > limits.UNPACKED_BYTES for group in groups):
                 raise too_large(f"a batch in {path}", limits.UNPACKED_BYTES)
-            targets = {n: _open(host, n, about) for n, about in manifest["caches"].items()}
-            _adopt_models(host, manifest["models"])
+            targets = {n: _open(store, n, about) for n, about in manifest["caches"].items()}
+            _adopt_models(store, manifest["models"])
             for batch in file.iter_batches(2000, columns=_SCHEMA.names):
                 rows = zip(*batch.cast(_SCHEMA).to_pydict().values(), strict=True)
                 for name, own in groupby(rows, key=lambda row: row[0]):
@@ -77,18 +77,18 @@ def import_cache(host: Host, path: Path) -> int:
     return count
 
 
-def _open(host: Host, name: str, about: dict[str, Any]) -> FeatureCache:
+def _open(store: FeatureStore, name: str, about: dict[str, Any]) -> FeatureCache:
     if not FOLDER_NAME.fullmatch(name):
         raise ValueError(f"'{name}' is not the name of a cache")
     require_format(about["format"], caches.FORMAT, f"the exported cache {name}")
-    return FeatureCache(cache_root(host) / name, about)
+    return FeatureCache(cache_root(store) / name, about)
 
 
-def _adopt_models(host: Host, records: dict[str, Any]) -> None:
+def _adopt_models(store: FeatureStore, records: dict[str, Any]) -> None:
     for name, record in records.items():
         if not _RECORD_NAME.fullmatch(name) or not re.fullmatch(r"[0-9a-f]+", record["revision"]):
             raise ValueError(f"'{name}' is not the record of a model")
-        path = host.home / "models" / "hub" / name
+        path = store.home / "models" / "hub" / name
         if not path.exists():
             write_json(path, record)
         elif read_stored_json(path)["revision"] != record["revision"]:

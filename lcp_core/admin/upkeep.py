@@ -11,26 +11,26 @@ import numpy as np
 from lcp_core._utils.files import read_stored_json
 from lcp_core.cache import ABOUT, FeatureCache
 from lcp_core.errors import DamagedError, LcpError
-from lcp_core.host import Host
 from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.orchestrator import Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import decode_key, differing_columns
 from lcp_core.planning.selection import NAME
+from lcp_core.store import FeatureStore
 
 #: The feature's name, then its fingerprint.
 FOLDER_NAME = re.compile(rf"({NAME})-[0-9a-f]{{24}}")
 
 
-def cache_root(host: Host) -> Path:
-    if host.orchestrator.cache_folder is None:
+def cache_root(store: FeatureStore) -> Path:
+    if store.orchestrator.cache_folder is None:
         raise LcpError("the cache is switched off. Leave out --no-cache.")
-    return host.orchestrator.cache_folder
+    return store.orchestrator.cache_folder
 
 
-def cache_folders(host: Host, features: Collection[str] = ()) -> list[Path]:
+def cache_folders(store: FeatureStore, features: Collection[str] = ()) -> list[Path]:
     """Only what we made: the cache may share a folder with other things."""
-    names = {path: FOLDER_NAME.fullmatch(path.name) for path in sorted(cache_root(host).glob("*"))}
+    names = {path: FOLDER_NAME.fullmatch(path.name) for path in sorted(cache_root(store).glob("*"))}
     return [
         path
         for path, name in names.items()
@@ -38,28 +38,28 @@ def cache_folders(host: Host, features: Collection[str] = ()) -> list[Path]:
     ]
 
 
-def describe(host: Host) -> list[dict[str, Any]]:
-    return [_row(cache) for cache in map(FeatureCache, cache_folders(host))]
+def describe(store: FeatureStore) -> list[dict[str, Any]]:
+    return [_row(cache) for cache in map(FeatureCache, cache_folders(store))]
 
 
-def verify(host: Host, features: Collection[str], sample: int) -> Iterator[dict[str, Any]]:
+def verify(store: FeatureStore, features: Collection[str], sample: int) -> Iterator[dict[str, Any]]:
     """Compute a sample of each current cache again, and compare."""
-    for cache in map(FeatureCache, cache_folders(host, features)):
-        bound, status = _rebind(host, cache)
+    for cache in map(FeatureCache, cache_folders(store, features)):
+        bound, status = _rebind(store, cache)
         differing = []
         if bound and (entries := cache.sample(sample)):
             items = [decode_key(key, bound.feature) for key, _ in entries]
             stored = np.frombuffer(b"".join(value for _, value in entries), bound.dtype)
-            _, fresh, _ = host.orchestrator.compute(bound, items, Run())
+            _, fresh, _ = store.orchestrator.compute(bound, items, Run())
             differing = differing_columns(stored, fresh, bound.columns)
             status = f"differs in {', '.join(differing)}" if differing else f"{len(items)} match"
         yield {**_row(cache), "status": status, "differs": bool(differing)}
 
 
-def prune(host: Host, *, unknown: bool, dry_run: bool) -> Iterator[dict[str, Any]]:
+def prune(store: FeatureStore, *, unknown: bool, dry_run: bool) -> Iterator[dict[str, Any]]:
     """Drop stale caches. One that cannot be judged here may be hours of work, so it stays."""
-    for cache in map(FeatureCache, cache_folders(host)):
-        bound, status = _rebind(host, cache)
+    for cache in map(FeatureCache, cache_folders(store)):
+        bound, status = _rebind(store, cache)
         if bound is None:
             row, drop = _row(cache), unknown or status == "stale"
             if drop and not dry_run:
@@ -67,8 +67,8 @@ def prune(host: Host, *, unknown: bool, dry_run: bool) -> Iterator[dict[str, Any
             yield {**row, "status": status, "dropped": drop}
 
 
-def clear(host: Host, features: Collection[str]) -> list[Path]:
-    folders = cache_folders(host, features)
+def clear(store: FeatureStore, features: Collection[str]) -> list[Path]:
+    folders = cache_folders(store, features)
     if not folders:
         raise LcpError(f"nothing is cached for {', '.join(features)}. See `cache info`.")
     for folder in folders:
@@ -76,18 +76,18 @@ def clear(host: Host, features: Collection[str]) -> list[Path]:
     return folders
 
 
-def repair(host: Host) -> Iterator[str]:
+def repair(store: FeatureStore) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
     checks: list[tuple[Path, Callable[[Path], object]]] = [
-        *((folder, lambda path: FeatureCache(path).check()) for folder in cache_folders(host)),
-        *((path, _check_lexicon) for path in sorted(host.lexicon_store.folder.rglob("*.sqlite"))),
-        *((path, read_stored_json) for path in sorted(host.home.glob("models/*/*.json"))),
+        *((folder, lambda path: FeatureCache(path).check()) for folder in cache_folders(store)),
+        *((path, _check_lexicon) for path in sorted(store.lexicon_store.folder.rglob("*.sqlite"))),
+        *((path, read_stored_json) for path in sorted(store.home.glob("models/*/*.json"))),
     ]
     for path, check in checks:
         try:
             check(path)
         except DamagedError as error:
-            if path.parent == host.lexicon_store.folder / "user":
+            if path.parent == store.lexicon_store.folder / "user":
                 yield f"Kept: {error}"
                 continue
             shutil.rmtree(path) if path.is_dir() else path.unlink()
@@ -103,10 +103,10 @@ def _row(cache: FeatureCache) -> dict[str, Any]:
     return {**about, "entries": cache.count(), "bytes": cache.size()}
 
 
-def _rebind(host: Host, cache: FeatureCache) -> tuple[BoundFeature | None, str]:
+def _rebind(store: FeatureStore, cache: FeatureCache) -> tuple[BoundFeature | None, str]:
     about = cache.about
     try:
-        bound = host.rebind(about["feature"], about["language"], about["parameters"])
+        bound = store.planner.rebind(about["feature"], about["language"], about["parameters"])
     except LcpError as error:
         return None, f"unknown: {str(error).partition('. ')[0]}"
     return (bound, "current") if bound.fingerprint == about["fingerprint"] else (None, "stale")

@@ -9,8 +9,8 @@ from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
     from lcp_core.models.training import Design
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @options.json_option
 @options.with_design
 @options.with_reading
-@options.with_host
+@options.with_store
 def ablate(
     data: Sequence[str],
     drop: Sequence[str],
@@ -35,7 +35,7 @@ def ablate(
     as_json: bool,
     design: Design,
     reading: ReadOptions,
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Measure what features add, by cross-validation.
 
@@ -44,8 +44,8 @@ def ablate(
     from lcp_core.models import experiments
     from lcp_core.models.training import Training
 
-    training = Training(host, [host.open(source, reading) for source in data], design)
-    result = experiments.ablate(host, training, drop, folds)
+    training = Training(store, [store.open(source, reading) for source in data], design)
+    result = experiments.ablate(store, training, drop, folds)
     if as_json:
         display.print_json(result)
         return

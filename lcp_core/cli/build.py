@@ -9,7 +9,7 @@ from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -17,16 +17,25 @@ if TYPE_CHECKING:
 @options.features_option
 @options.json_option
 @options.with_reading
-@options.with_host
+@options.with_store
 def build(
-    data: Sequence[str], features: Sequence[str], as_json: bool, reading: ReadOptions, host: Host
+    data: Sequence[str],
+    features: Sequence[str],
+    as_json: bool,
+    reading: ReadOptions,
+    store: FeatureStore,
 ) -> None:
     """Load lexicons, get models and fill the cache.
 
     Hits and misses count distinct inputs, including the words that other features ask about.
     Coverage is the share of rows that a feature knows.
     """
-    report = host.build([host.open(source, reading) for source in data], features or "default")
+    from lcp_core.building import fill_cache
+    from lcp_core.datasets.reader import languages_of
+
+    datasets = [store.open(source, reading) for source in data]
+    plan = store.planner.plan(features or "default", languages_of(datasets))
+    report = fill_cache(store.orchestrator, plan, datasets)
     if as_json:
         display.print_json(report)
     elif data:

@@ -10,7 +10,7 @@ from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @options.json_option
 @options.trust_option
 @options.with_reading
-@options.with_host
+@options.with_store
 def compare(
     data: Sequence[str],
     models: Sequence[str],
@@ -28,22 +28,20 @@ def compare(
     as_json: bool,
     trust: Sequence[str],
     reading: ReadOptions,
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Compare two models with a paired bootstrap.
 
     Each difference is the second model's figure minus the first's.
     """
-    from lcp_core.host import languages_of
-    from lcp_core.models.file import load_trained
     from lcp_core.models.metrics import paired_comparison
-    from lcp_core.models.model import Scorer
+    from lcp_core.models.model import load_model
 
     if len(models) != 2:
         raise LcpError("compare takes two models: -m FIRST -m SECOND.")
-    datasets = [host.open(source, reading) for source in data]
-    scorers = [Scorer(load_trained(m, host, trust), host, languages_of(datasets)) for m in models]
-    result = paired_comparison(*(s.outcome(datasets).classified(threshold) for s in scorers))
+    datasets = [store.open(source, reading) for source in data]
+    loaded = [load_model(model, store=store, trust=trust) for model in models]
+    result = paired_comparison(*(m.outcome(datasets).classified(threshold) for m in loaded))
     if as_json:
         display.print_json(result)
         return

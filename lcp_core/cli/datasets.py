@@ -7,22 +7,22 @@ import click
 from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
 @options.json_option
 @options.with_home
-def datasets(as_json: bool, host: Host) -> None:
+def datasets(as_json: bool, store: FeatureStore) -> None:
     """List the datasets and the input formats."""
     from lcp_core.datasets.fields import GENERAL_FORMATS
 
     found = [
         {"name": d.name, "language": d.language, "licence": d.licence, "citation": d.citation}
-        for d in host.registry.datasets
+        for d in store.registry.datasets
     ]
     formats = GENERAL_FORMATS | {
-        layout.name: layout.description for layout in host.registry.layouts
+        layout.name: layout.description for layout in store.registry.layouts
     }
     if as_json:
         display.print_json({"datasets": found, "formats": formats})

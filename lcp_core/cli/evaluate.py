@@ -11,8 +11,8 @@ from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
     from lcp_core.models.training import Design
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 @options.trust_option
 @options.with_design
 @options.with_reading
-@options.with_host
+@options.with_store
 def evaluate(
     data: Sequence[str],
     model: str | None,
@@ -46,13 +46,11 @@ def evaluate(
     trust: Sequence[str],
     design: Design,
     reading: ReadOptions,
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Give the official metrics, overall and per corpus."""
-    from lcp_core.host import languages_of
-    from lcp_core.models.file import load_trained
     from lcp_core.models.metrics import given_outcome
-    from lcp_core.models.model import Scorer
+    from lcp_core.models.model import load_model
     from lcp_core.models.training import Training
 
     if sum(map(bool, (model or report, folds, predictions))) > 1:
@@ -60,15 +58,15 @@ def evaluate(
     if not folds and any(vars(design).values()):
         raise LcpError("-f, -r, --option and --recipe say what to train, so they need --cv FOLDS.")
     options.check_output(report, *data, model)
-    datasets = [host.open(source, reading) for source in data]
+    datasets = [store.open(source, reading) for source in data]
     if folds:
-        outcome = Training(host, datasets, design).cross_validate(folds)
+        outcome = Training(store, datasets, design).cross_validate(folds)
     elif predictions:
         outcome = given_outcome(datasets, predictions)
     else:
         model = model or "complex"
-        scorer = Scorer(load_trained(model, host, trust), host, languages_of(datasets))
-        outcome = scorer.outcome(datasets)
+        loaded = load_model(model, store=store, trust=trust)
+        outcome = loaded.outcome(datasets)
     outcome = outcome.classified(threshold)
     summary = outcome.summary(intervals=True)
     entry = datasets[0].entry if len(datasets) == 1 and not folds else None
@@ -81,4 +79,4 @@ def evaluate(
         from lcp_core.models.report import write_report
 
         title = f"{Path(str(model)).name} on {', '.join(dataset.name for dataset in datasets)}"
-        write_report(report, scorer, outcome, summary, title, published)
+        write_report(report, loaded, outcome, summary, title, published)

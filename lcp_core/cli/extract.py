@@ -11,7 +11,7 @@ from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 @options.keep_option
 @options.trust_option
 @options.with_reading
-@options.with_host
+@options.with_store
 def extract(
     data: str,
     features: Sequence[str],
@@ -37,7 +37,7 @@ def extract(
     keep: str,
     trust: Sequence[str],
     reading: ReadOptions,
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Write the feature matrix: an id and the columns."""
     from lcp_core.datasets import writers
@@ -48,15 +48,14 @@ def extract(
         raise LcpError("a model has its own features. Give -f or -m, not both.")
     options.check_output(output, data, model)
     format = writers.output_format(output, to)
-    dataset = host.open(data, reading)
+    dataset = store.open(data, reading)
     kept = dataset.chosen_columns(keep)
     if model:
-        from lcp_core.models.file import load_trained
-        from lcp_core.models.model import Scorer
+        from lcp_core.models.model import load_model
 
-        scorer = Scorer(load_trained(model, host, trust), host, dataset.languages)
-        plan, run = scorer.plan, scorer.run()
+        loaded = load_model(model, store=store, trust=trust)
+        plan, run = loaded.plan(dataset.languages), Run(loaded.states)
     else:
-        plan, run = host.plan(features or "default", dataset.languages), Run()
-    chunks = writers.with_text(host.stream(dataset, plan, run), kept)
-    writers.write_file(chunks, output, format, lambda: provenance(plan, host.orchestrator))
+        plan, run = store.planner.plan(features or "default", dataset.languages), Run()
+    chunks = writers.with_text(store.orchestrator.stream(dataset, plan, run), kept)
+    writers.write_file(chunks, output, format, lambda: provenance(plan, store.orchestrator))

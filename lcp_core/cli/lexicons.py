@@ -8,7 +8,7 @@ from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.group(invoke_without_command=True)
@@ -21,7 +21,7 @@ def lexicons(context: click.Context, /, as_json: bool, **where: Any) -> None:
         return
     from lcp_core.admin import listing
 
-    found = listing.lexicons(options.make_host(**where))
+    found = listing.lexicons(options.make_store(**where))
     brief = ("name", "status", "entries", "licence")
     display.print_table(
         found if as_json else [{k: row.get(k) for k in brief} for row in found], as_json
@@ -43,15 +43,15 @@ def lexicons(context: click.Context, /, as_json: bool, **where: Any) -> None:
 @click.option("--citation", default="", help="For the provenance.")
 @options.with_table
 @options.with_language
-def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) -> None:
+def add(name: str, file: str, reading: ReadOptions, store: FeatureStore, **details: Any) -> None:
     """Make a table of words the feature NAME.
 
     Under the name of a catalogue lexicon, it replaces that one.
     """
-    about = host.lexicon_store.add(
+    about = store.lexicon_store.add(
         name,
         file,
-        language=host.language,
+        language=store.language,
         columns=reading.columns,
         encoding=reading.encoding,
         decimal=reading.decimal,
@@ -59,7 +59,7 @@ def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) 
     )
     use = (
         "It replaces the catalogue's."
-        if name in host.registry.lexicons
+        if name in store.registry.lexicons
         else f"Use it with -f {name}."
     )
     click.echo(
@@ -70,6 +70,6 @@ def add(name: str, file: str, reading: ReadOptions, host: Host, **details: Any) 
 @lexicons.command()
 @click.argument("name")
 @options.with_home
-def remove(name: str, host: Host) -> None:
+def remove(name: str, store: FeatureStore) -> None:
     """Remove a lexicon that you added."""
-    host.lexicon_store.remove(name)
+    store.lexicon_store.remove(name)

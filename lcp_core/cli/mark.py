@@ -10,7 +10,7 @@ from lcp_core.cli import display, options
 from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 
 if TYPE_CHECKING:
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 @click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
 @options.json_option
 @options.trust_option
-@options.with_local_host
+@options.with_local_store
 def mark(
     file: str,
     model: str,
@@ -34,7 +34,7 @@ def mark(
     encoding: str | None,
     as_json: bool,
     trust: Sequence[str],
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Show the hard words of a text, and why they are hard.
 
@@ -42,14 +42,13 @@ def mark(
     """
     from lcp_core.language.text import WORD
     from lcp_core.marking.marker import Marker
-    from lcp_core.models.file import load_trained
-    from lcp_core.models.model import Scorer
+    from lcp_core.models.model import load_model
     from lcp_core.tables.streams import read_text
 
     text = read_text(file, encoding)
     # Lines, commas and spaces all separate words, so a list, a table and an essay all work.
     familiar = WORD.findall(read_text(known, encoding)) if known else []
-    marker = Marker(Scorer(load_trained(model, host, trust), host))
+    marker = Marker(load_model(model, store=store, trust=trust))
     marks = list(marker.marks(text, threshold, familiar))
     if as_json:
         display.print_json(marks)

@@ -15,8 +15,8 @@ from lcp_core.errors import LcpError, missing_extra
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
     from lcp_core.models.training import Design
+    from lcp_core.store import FeatureStore
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -58,13 +58,13 @@ def _attach(command: Command, options: Sequence[click.Option]) -> Command:
     return command
 
 
-def make_host(
+def make_store(
     no_cache: bool = False,
     jobs: int | None = None,
     scheduler: str | None = None,
     **arguments: Any,
-) -> Host:
-    from lcp_core.host import Host
+) -> FeatureStore:
+    from lcp_core.store import FeatureStore
 
     context = click.get_current_context()
     outer = context.parent
@@ -73,7 +73,7 @@ def make_host(
             arguments[name] = arguments[name] or outer.params.get(name, arguments[name])
         outer = outer.parent
     cache = arguments.pop("cache_dir") or True
-    host = Host(cache=not no_cache and cache, progress=True, **arguments)
+    store = FeatureStore(cache=not no_cache and cache, progress=True, **arguments)
     if jobs and scheduler:
         raise LcpError("--jobs starts workers, and --scheduler uses existing ones. Give only one.")
     if scheduler or (jobs and jobs > 1):
@@ -81,9 +81,9 @@ def make_host(
             from lcp_core.integrations.dask import Cluster
         except ImportError as error:
             raise missing_extra("--jobs or --scheduler", "dask") from error
-        cluster = Cluster(host, jobs=jobs, scheduler=scheduler)
-        host.orchestrator.workers = context.with_resource(cluster)
-    return host
+        cluster = Cluster(store, jobs=jobs, scheduler=scheduler)
+        store.orchestrator.workers = context.with_resource(cluster)
+    return store
 
 
 def _make_reading(**arguments: Any) -> ReadOptions:
@@ -140,10 +140,10 @@ _TABLE = (
 _FORMAT = click.Option(["--format"], help="The input's format, if it is not recognised.")
 _FEATURES_HELP = "Features and sets, separated by commas.  [default: default]"
 
-with_home = _group("host", make_host, *_HOME)
-with_language = _group("host", make_host, *_HOME, _LANGUAGE)
-with_local_host = _group("host", make_host, *_HOME, *_COMPUTING)
-with_host = _group("host", make_host, *_HOME, *_COMPUTING, *_WORKERS)
+with_home = _group("store", make_store, *_HOME)
+with_language = _group("store", make_store, *_HOME, _LANGUAGE)
+with_local_store = _group("store", make_store, *_HOME, *_COMPUTING)
+with_store = _group("store", make_store, *_HOME, *_COMPUTING, *_WORKERS)
 with_table = _group("reading", _make_reading, *_TABLE)
 with_reading = _group("reading", _make_reading, _FORMAT, *_TABLE)
 with_design = _group(
@@ -180,7 +180,7 @@ output_option = click.option("-o", "--output", type=FILE, help="[default: standa
 
 
 def home_options(command: Command) -> Command:
-    """The options of `with_home`, for a group that makes its host only if no command follows."""
+    """The options of `with_home`, for a group that makes its store only if no command follows."""
     return _attach(command, _HOME)
 
 

@@ -9,7 +9,7 @@ from lcp_core.cli import display, options
 from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.group(invoke_without_command=True)
@@ -31,15 +31,15 @@ def plugins(context: click.Context, /, as_json: bool, **where: Any) -> None:
             else "ok",
             "features": plugin.features,
         }
-        for plugin in options.make_host(**where).registry.plugins
+        for plugin in options.make_store(**where).registry.plugins
     ]
     display.print_table(rows, as_json)
 
 
 @plugins.command()
 @click.argument("names", nargs=-1)
-@options.with_local_host
-def check(names: Sequence[str], host: Host) -> None:
+@options.with_local_store
+def check(names: Sequence[str], store: FeatureStore) -> None:
     """Run the conformance suite on plugins or features.
 
     With no NAMES, on every feature that needs no pretrained model.
@@ -48,18 +48,18 @@ def check(names: Sequence[str], host: Host) -> None:
     from lcp_core.errors import UnavailableError
 
     by_plugin = {
-        plugin.name: plugin.features for plugin in host.registry.plugins if plugin.features
+        plugin.name: plugin.features for plugin in store.registry.plugins if plugin.features
     }
     chosen = [feature for name in names for feature in by_plugin.get(name, [name])]
-    failed = [] if names else [plugin.name for plugin in host.registry.plugins if plugin.error]
-    for name in chosen or host.registry.features.items:
-        if not names and host.registry.features[name].resolve_needs().models:
+    failed = [] if names else [plugin.name for plugin in store.registry.plugins if plugin.error]
+    for name in chosen or store.registry.features.items:
+        if not names and store.registry.features[name].resolve_needs().models:
             click.echo(f"{name}: not checked, as it needs a model; name it to check it")
             continue
         try:
-            faults = list(find_faults(host, name))
+            faults = list(find_faults(store, name))
         except UnavailableError as error:
-            if names and not host.skip_unavailable:
+            if names and not store.planner.skip_unavailable:
                 raise
             click.echo(f"{name}: not checked: {error}")
             continue

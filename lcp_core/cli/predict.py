@@ -10,7 +10,7 @@ from lcp_core.cli import options
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 @options.threshold_option
 @options.trust_option
 @options.with_reading
-@options.with_host
+@options.with_store
 def predict(
     data: str,
     model: str,
@@ -38,19 +38,18 @@ def predict(
     threshold: float | None,
     trust: Sequence[str],
     reading: ReadOptions,
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Score each row. A model with classes adds a label."""
     from lcp_core.datasets import writers
-    from lcp_core.models.file import load_trained
-    from lcp_core.models.model import Scorer
+    from lcp_core.models.model import load_model
 
     options.check_output(output, data, model)
     format = writers.output_format(output, to)
-    dataset = host.open(data, reading)
+    dataset = store.open(data, reading)
     kept = dataset.chosen_columns(keep)
-    scorer = Scorer(load_trained(model, host, trust), host, dataset.languages)
-    chunks = writers.with_text(scorer.stream(dataset, threshold), kept)
+    loaded = load_model(model, store=store, trust=trust)
+    chunks = writers.with_text(loaded.stream(dataset, threshold), kept)
     if format == "semeval":
         chunks = ({name: chunk[name] for name in ("id", "score")} for chunk in chunks)
     writers.write_file(chunks, output, format)

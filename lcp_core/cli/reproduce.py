@@ -8,7 +8,7 @@ import click
 from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -17,15 +17,15 @@ if TYPE_CHECKING:
     "--only", multiple=True, metavar="EXPERIMENT", help="Run just this one, such as single."
 )
 @options.json_option
-@options.with_host
-def reproduce(recipe: str, only: Sequence[str], as_json: bool, host: Host) -> None:
+@options.with_store
+def reproduce(recipe: str, only: Sequence[str], as_json: bool, store: FeatureStore) -> None:
     """Train and test a recipe, beside published results.
 
     RECIPE is forest or sent2vec, the two papers, or lexical, fast or best.
     """
     from lcp_core.models import experiments
 
-    result = experiments.reproduce(host, recipe, only)
+    result = experiments.reproduce(store, recipe, only)
     if as_json:
         display.print_json(result)
         return

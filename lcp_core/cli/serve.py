@@ -10,7 +10,7 @@ from lcp_core.cli import options
 from lcp_core.errors import LcpError, missing_extra
 
 if TYPE_CHECKING:
-    from lcp_core.host import Host
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -32,7 +32,7 @@ if TYPE_CHECKING:
     help="A model to serve beside the shipped ones. The first is /predict's default.",
 )
 @options.trust_option
-@options.with_local_host
+@options.with_local_store
 def serve(
     address: str,
     port: int,
@@ -41,7 +41,7 @@ def serve(
     features: Sequence[str],
     models: Sequence[str],
     trust: Sequence[str],
-    host: Host,
+    store: FeatureStore,
 ) -> None:
     """Serve features, scores and a page over HTTP."""
     try:
@@ -59,6 +59,6 @@ def serve(
             "send, or add --no-auth to let anyone in."
         )
     named = {name or Path(path).stem: path for name, _, path in (m.rpartition("=") for m in models)}
-    service = Service(host, features or "default", named, trust)
+    service = Service(store, features or "default", named, trust)
     app = create_app(service, token=token, local_only=not (token or no_auth))
     uvicorn.run(app, host=address, port=port, access_log=False)

@@ -10,8 +10,8 @@ from lcp_core.cli import options
 
 if TYPE_CHECKING:
     from lcp_core.datasets.reader import ReadOptions
-    from lcp_core.host import Host
     from lcp_core.models.training import Design
+    from lcp_core.store import FeatureStore
 
 
 @click.command()
@@ -19,19 +19,18 @@ if TYPE_CHECKING:
 @click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
 @options.with_design
 @options.with_reading
-@options.with_host
+@options.with_store
 def train(
-    data: Sequence[str], output: Path, design: Design, reading: ReadOptions, host: Host
+    data: Sequence[str], output: Path, design: Design, reading: ReadOptions, store: FeatureStore
 ) -> None:
     """Train a model on labelled data."""
-    from lcp_core.models.file import save_trained
     from lcp_core.models.training import Training
 
     options.check_output(output, *data)
-    trained = Training(host, [host.open(source, reading) for source in data], design).fit()
-    save_trained(trained, output)
+    model = Training(store, [store.open(source, reading) for source in data], design).fit()
+    model.save(output)
     click.echo(
-        f"Wrote {output}: {trained.heads.main.name} on {trained.about['rows']:,} rows and "
-        f"{len(trained.columns)} columns.",
+        f"Wrote {output}: {model.heads.main.name} on {model.manifest['about']['rows']:,} rows and "
+        f"{len(model.manifest['columns'])} columns.",
         err=True,
     )

@@ -1,6 +1,6 @@
 """Reading a dataset, chunk by chunk."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -213,3 +213,7 @@ def _row_fault(target: str) -> str:
     if len(target) > limits.TARGET_CHARS:
         return f"the target is longer than the limit of {limits.TARGET_CHARS:,} characters."
     return f"the sentence is longer than the limit of {limits.SENTENCE_CHARS:,} characters."
+
+
+def languages_of(datasets: Iterable[DatasetReader]) -> list[str]:
+    return sorted({language for data in datasets for language in data.languages})

@@ -14,11 +14,11 @@ import numpy as np
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
 
 from lcp_core.errors import LcpError
-from lcp_core.host import Host
 from lcp_core.orchestrator import Computed, Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item
 from lcp_core.settings import Parameters, Settings
+from lcp_core.store import FeatureStore
 
 _WAIT_SECONDS = 20
 _BATCHES_PER_WORKER = 4
@@ -40,9 +40,9 @@ class _Job:
 class Cluster(ExitStack):
     """Connects on the first miss, so a warm run starts no worker."""
 
-    def __init__(self, host: Host, *, jobs: int | None, scheduler: str | None) -> None:
+    def __init__(self, store: FeatureStore, *, jobs: int | None, scheduler: str | None) -> None:
         super().__init__()
-        self._host, self._jobs, self._scheduler = host, jobs, scheduler
+        self._store, self._jobs, self._scheduler = store, jobs, scheduler
         self._session = f"lcp-{secrets.token_hex(6)}"
         self._client: Any = None
         self._sent: set[str] = set()
@@ -70,13 +70,13 @@ class Cluster(ExitStack):
         if bound.fingerprint in self._jobs_by_fingerprint:
             return self._jobs_by_fingerprint[bound.fingerprint]
         self._client = self._client or self._connect()
-        plugins = self._host.registry.plugins
+        plugins = self._store.registry.plugins
         loose = {f"plugins/{p.name}.py": p.source for p in plugins if p.source and not p.blocked}
         files: dict[str, bytes | Path] = dict(loose)
         for needed in bound.with_needed():
             paths = [lexicon.path for lexicon in needed.lexicons.values()]
             paths += [record.home_file for record in needed.models.values() if record.home_file]
-            files |= {path.relative_to(self._host.home).as_posix(): path for path in paths}
+            files |= {path.relative_to(self._store.home).as_posix(): path for path in paths}
         for name in files.keys() - self._sent:
             self._send(name, files[name])
         job = _Job(
@@ -148,20 +148,20 @@ class _Session(WorkerPlugin):
     def setup(self, worker: Any) -> None:
         self.home = Path(worker.local_directory, self.name)
         self._lock = threading.Lock()
-        self._host: Host | None = None
+        self._store: FeatureStore | None = None
 
     def teardown(self, worker: Any) -> None:
         shutil.rmtree(self.home, ignore_errors=True)
 
-    def bind(self, job: _Job, worker: Any) -> tuple[Host, BoundFeature]:
+    def bind(self, job: _Job, worker: Any) -> tuple[FeatureStore, BoundFeature]:
         try:
             with self._lock:
-                if self._host is None:
+                if self._store is None:
                     plugins = tuple(self.home / name for name in job.plugins)
                     settings = Settings(self.home, plugins=plugins, blocked=job.blocked)
-                    self._host = Host(cache=False, settings=settings)
-                    self._host.orchestrator.keep_models = True
-            bound = self._host.rebind(job.feature, job.language, job.parameters)
+                    self._store = FeatureStore(cache=False, _settings=settings)
+                    self._store.orchestrator.keep_models = True
+            bound = self._store.planner.rebind(job.feature, job.language, job.parameters)
             if bound.fingerprint != job.fingerprint:
                 raise LcpError(f"its fingerprint of '{job.feature}' differs from this machine's.")
         except LcpError as error:
@@ -169,7 +169,7 @@ class _Session(WorkerPlugin):
                 f"the worker '{worker.name}' ({worker.address}) is refused: {error} Install the "
                 "same plugins and package versions on it."
             ) from None
-        return self._host, bound
+        return self._store, bound
 
 
 class _File(WorkerPlugin):
@@ -188,6 +188,6 @@ def _check(job: _Job, dask_worker: Any) -> None:
 
 def _compute(batch: _Batch) -> tuple[bytes, dict[str, str]]:
     worker: Any = get_worker()
-    host, bound = worker.plugins[batch.job.session].bind(batch.job, worker)
-    _, records, notes = host.orchestrator.compute(bound, batch.items, Run())
+    store, bound = worker.plugins[batch.job.session].bind(batch.job, worker)
+    _, records, notes = store.orchestrator.compute(bound, batch.items, Run())
     return records.tobytes(), dict(notes)

@@ -13,12 +13,11 @@ from lcp_core.marking.defaults import DEFAULT_MODEL
 
 class LexicalComplexity:
     def __init__(self, language: str, model: str, home: str | None) -> None:
-        from lcp_core.host import Host
-        from lcp_core.models.file import load_trained
-        from lcp_core.models.model import Scorer
+        from lcp_core.models.model import load_model
+        from lcp_core.store import FeatureStore
 
-        host = Host(home, language=language)
-        self._scorer, self._language = Scorer(load_trained(model, host), host), language
+        self._model = load_model(model, store=FeatureStore(home, language=language))
+        self._plan, self._language = self._model.plan(), language
         if not Token.has_extension("complexity"):
             Token.set_extension("complexity", default=None)
 
@@ -40,7 +39,7 @@ class LexicalComplexity:
         ]
         targets = [clean_word(token.text) for token in words]
         rows = Rows.located([pieces[at] for at in places], targets, spans, self._language)
-        scores = self._scorer.trained.heads.predict(self._scorer.matrix(rows)).scores
+        scores = self._model.heads.predict(self._model.inputs(self._plan, rows)).scores
         for token, score in zip(words, scores.tolist(), strict=True):
             token._.complexity = score
         return doc

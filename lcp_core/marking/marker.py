@@ -15,9 +15,8 @@ from lcp_core.lexicons.lookup import LEMMAS
 from lcp_core.marking import prose
 from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from lcp_core.matrix import Matrix, take_rows
-from lcp_core.models.file import load_trained
-from lcp_core.models.model import Model, Scorer, trained_of
-from lcp_core.store import FeatureStore, host_of
+from lcp_core.models.model import Model, load_model
+from lcp_core.store import FeatureStore
 
 #: Annotators mark some long words that everybody uses. A word that subtitles have 50 times in a
 #: million (of 51 million) scores at most what one annotator in twenty gives.
@@ -47,21 +46,18 @@ def mark(
 
     Offsets count characters, with an exclusive end; `sentence` is a pair of them.
     """
-    if isinstance(model, Model):
-        scorer = Scorer(*trained_of(model))
-    else:
-        host = host_of(store)
-        scorer = Scorer(load_trained(model, host), host)
-    return list(Marker(scorer).marks(text, threshold, [known] if isinstance(known, str) else known))
+    if not isinstance(model, Model):
+        model = load_model(model, store=store)
+    return list(Marker(model).marks(text, threshold, [known] if isinstance(known, str) else known))
 
 
 class Marker:
-    def __init__(self, scorer: Scorer) -> None:
-        if scorer.host.language not in (None, ENGLISH):
+    def __init__(self, model: Model) -> None:
+        if model.store.language not in (None, ENGLISH):
             raise LcpError("`mark` reads English only: it tells names and inflections by lexicons.")
-        self._scorer = scorer
-        self._lemmas = scorer.host.lexicon_store.get(LEMMAS)
-        self._subtitles = scorer.host.lexicon_store.get(_SUBTITLES)
+        self._model, self.plan = model, model.plan()
+        self._lemmas = model.store.lexicon_store.get(LEMMAS)
+        self._subtitles = model.store.lexicon_store.get(_SUBTITLES)
 
     def marks(self, text: str, threshold: float, known: Iterable[str] = ()) -> Iterator[Mark]:
         listed = list(map(lexicon_key, known))
@@ -87,7 +83,7 @@ class Marker:
             and not (c.word.maybe_name and c.word.form in names)
         ]
         matrix = self._matrix(batch, [c.word.form for c in batch])
-        heads = self._scorer.trained.heads
+        heads = self._model.heads
         scores = heads.predict(matrix).scores
         # An inflection is no harder than the word that it comes from.
         inflected = [at for at, c in enumerate(batch) if c.word.form in bases]
@@ -113,8 +109,8 @@ class Marker:
 
     def _matrix(self, batch: Sequence[_Candidate], targets: list[str]) -> Matrix:
         spans = [(c.word.start, c.word.end) for c in batch]
-        return self._scorer.matrix(
-            Rows.located([c.sentence for c in batch], targets, spans, ENGLISH)
+        return self._model.inputs(
+            self.plan, Rows.located([c.sentence for c in batch], targets, spans, ENGLISH)
         )
 
     def _bases(self, forms: Sequence[str]) -> dict[str, str]:
@@ -143,10 +139,10 @@ class Marker:
 
     def _reasons(self, matrix: Matrix, count: int) -> Iterator[list[str]]:
         """The columns that raise each score most, in their own words."""
-        pushes = (self._scorer.trained.heads.main.contributions(matrix) if count else None) or {}
+        pushes = (self._model.heads.main.contributions(matrix) if count else None) or {}
         speaking = [
             (column.reason, matrix[name].tolist(), pushes[name].tolist())
-            for name, column in self._scorer.plan.columns.items()
+            for name, column in self.plan.columns.items()
             if column.reason and name in pushes and not column.width
         ]
         for row in range(count):

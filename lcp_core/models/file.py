@@ -4,19 +4,18 @@ import io
 import json
 import zipfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 
 from lcp_core._utils.files import replacing
 from lcp_core.errors import LcpError, PluginError, require_format
-from lcp_core.host import Host
 from lcp_core.models.estimator import Estimator
 from lcp_core.models.fitting import Heads
 from lcp_core.orchestrator import States
 from lcp_core.planning.binding import blaming
+from lcp_core.registry import Registry
 from lcp_core.regressor import State
 from lcp_core.settings import Parameters
 from lcp_core.tables.streams import DAMAGED_ARCHIVE, check_unpacked_size
@@ -25,40 +24,36 @@ FORMAT = 1
 _MANIFEST = "model.json"
 
 
-@dataclass
-class Trained:
-    """All that a model file holds."""
+class Manifest(TypedDict):
+    """What a model knows besides its arrays. The keys are those of the file's JSON."""
 
     #: Each feature, as written for `-f`, with its fingerprint in each language.
-    fingerprints: dict[str, dict[str, str]]
+    features: dict[str, dict[str, str]]
     parameters: Parameters
     #: The regressor's inputs, in order, with the width of each vector.
     columns: dict[str, int | None]
-    states: States
-    heads: Heads
     #: The training data and the provenance of the features.
-    about: dict[str, Any] = field(default_factory=dict)
+    about: dict[str, Any]
 
 
-def save_trained(trained: Trained, path: Path) -> None:
-    heads = trained.heads
-    manifest = {
+def write_model(path: Path, manifest: Manifest, states: States, heads: Heads) -> None:
+    written = {
         "format": FORMAT,
-        "features": trained.fingerprints,
-        "parameters": trained.parameters,
-        "columns": trained.columns,
+        "features": manifest["features"],
+        "parameters": manifest["parameters"],
+        "columns": manifest["columns"],
         "regressor": heads.main.name,
         "options": dict(heads.main.options),
         "heads": list(heads.regressors),
         "range": [heads.lowest, heads.highest],
-        "about": trained.about,
+        "about": manifest["about"],
     }
-    folders: dict[str, Mapping[str, Any]] = {f"features/{n}": s for n, s in trained.states.items()}
+    folders: dict[str, Mapping[str, Any]] = {f"features/{n}": s for n, s in states.items()}
     for kind, regressor in heads.regressors.items():
         with blaming(f"the regressor '{regressor.name}'"):
             folders[f"heads/{kind}"] = regressor.save()
     with replacing(path) as partial, zipfile.ZipFile(partial, "w") as archive:
-        members = {_MANIFEST: json.dumps(manifest, indent=1).encode()}
+        members = {_MANIFEST: json.dumps(written, indent=1).encode()}
         for folder, state in folders.items():
             members |= dict(_encode(f"{folder}/{key}", value) for key, value in state.items())
         for name, contents in members.items():
@@ -66,10 +61,12 @@ def save_trained(trained: Trained, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), contents, zipfile.ZIP_DEFLATED)
 
 
-def load_trained(source: str | Path, host: Host, trust: Sequence[str] = ()) -> Trained:
+def read_model(
+    source: str | Path, registry: Registry, trust: Sequence[str] = ()
+) -> tuple[Manifest, States, Heads]:
     path = Path(source).expanduser()
     if not path.is_file():
-        path = host.registry.models[str(source)].path
+        path = registry.models[str(source)].path
     try:
         with zipfile.ZipFile(path) as archive:
             check_unpacked_size(archive, str(path))
@@ -78,21 +75,20 @@ def load_trained(source: str | Path, host: Host, trust: Sequence[str] = ()) -> T
             folders = _read_folders(archive)
         # Only an installed plugin is looked up: nothing that the file names is ever imported.
         name, regressors = manifest["regressor"], {}
-        known = Estimator() if name == Estimator.name else host.registry.regressors[name]
+        known = Estimator() if name == Estimator.name else registry.regressors[name]
         for kind in manifest["heads"]:
             regressors[kind] = known.configured({})
             regressors[kind].options = {**known.options, **manifest["options"]}
             with blaming(f"loading {path} into the regressor '{name}'"):
                 regressors[kind].restore(folders.get(f"heads/{kind}", {}), trust)
         states = {n.partition("/")[2]: s for n, s in folders.items() if n.startswith("features/")}
-        return Trained(
-            dict(manifest["features"]),
-            dict(manifest["parameters"]),
-            dict(manifest["columns"]),
-            states,
-            Heads(regressors, *manifest["range"]),
-            manifest["about"],
+        described = Manifest(
+            features=dict(manifest["features"]),
+            parameters=dict(manifest["parameters"]),
+            columns=dict(manifest["columns"]),
+            about=manifest["about"],
         )
+        return described, states, Heads(regressors, *manifest["range"])
     except (*DAMAGED_ARCHIVE, KeyError, TypeError, ValueError) as error:
         raise LcpError(
             f"{path} is not a model file, or is damaged ({error}). Copy or train it again."

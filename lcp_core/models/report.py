@@ -8,10 +8,9 @@ import jinja2
 import numpy as np
 
 from lcp_core._utils.files import replacing
-from lcp_core.host import covered
-from lcp_core.matrix import Matrix
+from lcp_core.matrix import Matrix, covered
 from lcp_core.models.metrics import Outcome, pearson
-from lcp_core.models.model import Scorer
+from lcp_core.models.model import Model
 
 _WORST = 20
 _MOST_POINTS = 2000
@@ -19,7 +18,7 @@ _MOST_POINTS = 2000
 
 def write_report(
     path: Path,
-    scorer: Scorer,
+    model: Model,
     outcome: Outcome,
     summary: Mapping[str, Any],
     title: str,
@@ -52,26 +51,27 @@ def write_report(
             }
             for name, rows in corpora.items()
         ],
-        features=_features(scorer, outcome),
+        features=_features(model, outcome),
         errors=_worst(outcome, np.argsort(-np.abs(gold - scores), kind="stable")[:_WORST]),
-        about=scorer.trained.about,
+        about=model.manifest["about"],
     )
     with replacing(path) as partial:
         partial.write_text(page, encoding="utf-8")
 
 
-def _features(scorer: Scorer, outcome: Outcome) -> list[dict[str, Any]]:
-    matrix, gold = scorer.matrix(outcome.gold.rows), outcome.gold.gold
-    declared = scorer.plan.columns
+def _features(model: Model, outcome: Outcome) -> list[dict[str, Any]]:
+    plan = model.plan(sorted(set(outcome.gold.rows.languages)))
+    matrix, gold = model.inputs(plan, outcome.gold.rows), outcome.gold.gold
+    declared = plan.columns
     own: dict[str, list[str]] = {}
-    for member in scorer.plan.members:
+    for member in plan.members:
         own.setdefault(member.spec.name, []).extend(n for n in member.columns if n in matrix)
     order = np.random.default_rng(0).permutation(len(gold))
     error = np.mean((outcome.predicted.scores - gold) ** 2)
     rows = []
     for feature, names in own.items():
         if names:
-            shuffled = scorer.trained.heads.predict(matrix | {n: matrix[n][order] for n in names})
+            shuffled = model.heads.predict(matrix | {n: matrix[n][order] for n in names})
             column, correlation = _strongest(matrix, names, gold)
             rows.append(
                 {

@@ -11,12 +11,11 @@ import numpy as np
 
 from lcp_core._utils.progress import progress_bar
 from lcp_core.datasets.labels import Labelled, read_labelled
-from lcp_core.datasets.reader import DatasetReader
+from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.errors import LcpError
-from lcp_core.host import Host, languages_of
 from lcp_core.matrix import Matrix, take_rows, width_of
 from lcp_core.models.estimator import choose_regressor
-from lcp_core.models.file import Trained
+from lcp_core.models.file import Manifest
 from lcp_core.models.fitting import Heads, cross_fit, grouped_folds
 from lcp_core.models.metrics import Outcome, Predictions
 from lcp_core.models.model import Model
@@ -24,7 +23,7 @@ from lcp_core.orchestrator import Run
 from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
 from lcp_core.provenance import provenance
 from lcp_core.settings import nest_parameters
-from lcp_core.store import FeatureStore, host_of
+from lcp_core.store import FeatureStore
 
 DEFAULT_REGRESSOR = "lightgbm"
 
@@ -42,20 +41,22 @@ class Design:
 class Training:
     """A design applied to labelled data."""
 
-    def __init__(self, host: Host, datasets: Sequence[DatasetReader], design: Design) -> None:
-        self._host, self._datasets = host, datasets
-        recipe = host.registry.recipes[design.recipe] if design.recipe else None
+    def __init__(
+        self, store: FeatureStore, datasets: Sequence[DatasetReader], design: Design
+    ) -> None:
+        self._store, self._datasets = store, datasets
+        recipe = store.registry.recipes[design.recipe] if design.recipe else None
         regressor = design.regressor
         if regressor is None:
             regressor = recipe.regressor if recipe else DEFAULT_REGRESSOR
         options = recipe.options.get(str(regressor), {}) if recipe else {}
         self._regressor = choose_regressor(
-            host.registry, regressor, {**options, **(design.options or {})}
+            store.registry, regressor, {**options, **(design.options or {})}
         )
         features = design.features or (recipe.features if recipe else DEFAULT_FEATURES)
         parameters = nest_parameters(dict(recipe.parameters)) if recipe else None
-        self.plan = host.plan(features, languages_of(datasets), parameters)
-        own = host.select(recipe.features) if recipe else {}
+        self.plan = store.planner.plan(features, languages_of(datasets), parameters)
+        own = store.planner.select(recipe.features) if recipe else {}
         patterns = recipe.columns if recipe else ()
         #: A recipe chooses among the columns of its own features; any other gives all of its own.
         self._columns = {
@@ -66,30 +67,29 @@ class Training:
         }
         self.labelled: Labelled = read_labelled(datasets, needs_context=self.plan.needs_context)
 
-    def fit(self) -> Trained:
-        host, labelled = self._host, self.labelled
-        fitted, states = cross_fit(host.orchestrator, self.plan, labelled.rows, labelled.gold)
+    def fit(self) -> Model:
+        store, labelled = self._store, self.labelled
+        fitted, states = cross_fit(store.orchestrator, self.plan, labelled.rows, labelled.gold)
         matrix = self._inputs(self._unfitted | fitted)
         about = {
             "rows": len(labelled.rows),
             "datasets": [
-                data.name if data.name in host.registry.datasets else Path(data.name).name
+                data.name if data.name in store.registry.datasets else Path(data.name).name
                 for data in self._datasets
             ],
-            "provenance": provenance(self.plan, host.orchestrator),
+            "provenance": provenance(self.plan, store.orchestrator),
         }
-        return Trained(
-            {str(member.spec): member.fingerprints() for member in self.plan.members},
-            self.plan.parameters(),
-            {name: width_of(values) for name, values in matrix.items()},
-            states,
-            Heads.fit(self._regressor, matrix, labelled),
-            about,
+        manifest = Manifest(
+            features={str(member.spec): member.fingerprints() for member in self.plan.members},
+            parameters=self.plan.parameters(),
+            columns={name: width_of(values) for name, values in matrix.items()},
+            about=about,
         )
+        return Model(manifest, states, Heads.fit(self._regressor, matrix, labelled), store)
 
     def cross_validate(self, folds: int, without: Collection[str] = ()) -> Outcome:
         """Each row's prediction from the fold that held its target out."""
-        orchestrator, everything = self._host.orchestrator, self.labelled
+        orchestrator, everything = self._store.orchestrator, self.labelled
         kept = [m for m in self.plan.members if m.fitted and m.spec.name not in without]
         plan = self.plan.only(kept)
         scores = np.empty(len(everything.rows))
@@ -111,7 +111,7 @@ class Training:
     @cached_property
     def _unfitted(self) -> Matrix:
         plan = self.plan.only([member for member in self.plan.members if not member.fitted])
-        return self._host.matrix(plan, self.labelled.rows)
+        return self._store.orchestrator.matrix(plan, self.labelled.rows)
 
     def _inputs(self, matrix: Matrix, without: Collection[str] = ()) -> Matrix:
         inputs = {
@@ -136,6 +136,6 @@ def train(
     """
     if not data:
         raise LcpError("train needs at least one dataset.")
-    host = host_of(store)
+    store = store or FeatureStore()
     design = Design(features, regressor, options, recipe)
-    return Model(Training(host, list(map(host.open, data)), design).fit(), host)
+    return Training(store, list(map(store.open, data)), design).fit()

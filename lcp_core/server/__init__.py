@@ -1,1 +1,1 @@
-"""The HTTP server: the same host, behind routes."""
+"""The HTTP server: the same store, behind routes."""

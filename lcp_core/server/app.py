@@ -99,7 +99,7 @@ def _routes(service: Service) -> APIRouter:
             raise Refused(422, ["query", "format"], cause)
 
         def job() -> Response:
-            matrix = service.host.matrix(plan, service.rows(body.rows))
+            matrix = service.store.orchestrator.matrix(plan, service.rows(body.rows))
             if format == "json":
                 return _table(matrix)
             file = io.BytesIO()
@@ -111,19 +111,20 @@ def _routes(service: Service) -> APIRouter:
     @router.post("/predict", response_model=schema.Table)
     async def predict(body: schema.PredictRequest) -> Response:
         """A score for each row, and a label from a model that has classes."""
-        scorer = service.scorer(body.model)
+        model, plan = service.model(body.model)
 
         def job() -> Response:
-            predicted = scorer.trained.heads.predict(scorer.matrix(service.rows(body.rows)))
+            predicted = model.heads.predict(model.inputs(plan, service.rows(body.rows)))
             return _table(as_columns(predicted.cut_at(body.threshold)))
 
-        return await work(scorer.plan, job)
+        return await work(plan, job)
 
     @router.post("/mark", response_model=list[schema.Mark])
     async def mark(body: schema.MarkRequest) -> Response:
         """The hard words of a text. Offsets count Unicode code points."""
-        marks = service.marker(body.model).marks(body.text, body.threshold, body.known)
-        return await work(service.scorer(body.model).plan, lambda: _json(list(marks)))
+        marker = service.marker(body.model)
+        marks = marker.marks(body.text, body.threshold, body.known)
+        return await work(marker.plan, lambda: _json(list(marks)))
 
     return router
 
@@ -139,7 +140,7 @@ def _table(matrix: Matrix) -> Response:
 
 def _public(plan: Plan, service: Service) -> dict[str, Any]:
     """The provenance, less what could show the operator's paths."""
-    found = provenance(plan, service.host.orchestrator)
+    found = provenance(plan, service.store.orchestrator)
     features = [
         {k: v for k, v in feature.items() if k != "parameters"} for feature in found["features"]
     ]

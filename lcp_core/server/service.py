@@ -6,49 +6,53 @@ from typing import Any
 from lcp_core.admin import listing
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, suggest
-from lcp_core.host import Host
 from lcp_core.language.codes import ENGLISH
 from lcp_core.language.text import slug
 from lcp_core.marking.marker import Marker
-from lcp_core.models.file import load_trained
-from lcp_core.models.model import Scorer
+from lcp_core.models.model import Model, load_model
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import Wanted
 from lcp_core.server import schema
 from lcp_core.server.guards import Refused
+from lcp_core.store import FeatureStore
 
 _OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
 
 
 class Service:
     def __init__(
-        self, host: Host, features: Wanted, models: Mapping[str, str], trust: Sequence[str] = ()
+        self,
+        store: FeatureStore,
+        features: Wanted,
+        models: Mapping[str, str],
+        trust: Sequence[str] = (),
     ) -> None:
-        self.host, self.language = host, host.language or ENGLISH
-        host.orchestrator.keep_models, host.orchestrator.progress = True, False
-        self._plan = host.plan(features)
+        self.store, self.language = store, store.language or ENGLISH
+        store.orchestrator.keep_models, store.orchestrator.progress = True, False
+        self._plan = store.planner.plan(features)
         if fitted := [member.spec.name for member in self._plan.members if member.fitted]:
             raise LcpError(f"'{fitted[0]}' learns from labels. Serve a model that has it, with -m.")
         english = self.language == ENGLISH
         shipped = {
-            name: name for name in host.registry.models.items if english and name not in models
+            name: name for name in store.registry.models.items if english and name not in models
         }
-        self._scorers = {
-            name: Scorer(load_trained(source, host, trust), host)
+        self._models = {
+            name: load_model(source, store=store, trust=trust)
             for name, source in {**models, **shipped}.items()
         }
-        self._markers = {name: Marker(scorer) for name, scorer in self._scorers.items() if english}
-        plans = [self._plan, *(scorer.plan for scorer in self._scorers.values())]
+        self._markers = {name: Marker(model) for name, model in self._models.items() if english}
+        self._model_plans = {model: model.plan() for model in self._models.values()}
+        plans = [self._plan, *self._model_plans.values()]
         bounds = [bound for plan in plans for bound in plan.all_bounds()]
         for source in {source for bound in bounds for source in bound.models}:
-            source.fetch(host.home)  # so that no request waits for a download
+            source.fetch(store.home)  # so that no request waits for a download
         self._fields = {name for bound in bounds for name in bound.needs.fields} - {*_OWN_FIELDS}
         self._choices = {
             f"{m.spec.name}:{m.spec.part}" if m.spec.part else m.spec.name: [m]
             for m in self._plan.members
         }
         served = {member.spec: member for member in self._plan.members}
-        sets = {name: host.select(name) for name in host.registry.sets.items}
+        sets = {name: store.planner.select(name) for name in store.registry.sets.items}
         self._sets = {
             name: [served[spec] for spec in specs if spec in served]
             for name, specs in sets.items()
@@ -62,7 +66,7 @@ class Service:
                 for name, (member,) in self._choices.items()
             ],
             "sets": list(self._sets),
-            "models": list(self._scorers),
+            "models": list(self._models),
             "language": self.language,
             "limits": {
                 "body_bytes": schema.BODY_BYTES,
@@ -81,9 +85,9 @@ class Service:
         )
         return self._plan.only(list({member.spec: member for member in members}.values()))
 
-    def scorer(self, name: str | None) -> Scorer:
-        scorer: Scorer = _choose(self._scorers, name or next(iter(self._scorers), ""), "model")
-        return scorer
+    def model(self, name: str | None) -> tuple[Model, Plan]:
+        model: Model = _choose(self._models, name or next(iter(self._models), ""), "model")
+        return model, self._model_plans[model]
 
     def marker(self, name: str) -> Marker:
         marker: Marker = _choose(self._markers, name, "model")
@@ -92,7 +96,7 @@ class Service:
     def rows(self, given: Sequence[schema.Row]) -> Rows:
         """Through the same reader as any table, so that targets are found in the same way."""
         records = [{name: getattr(row, name) for name in _OWN_FIELDS} for row in given]
-        rows = self.host.open(records).read(needs_context=False)
+        rows = self.store.open(records).read(needs_context=False)
         for name in self._fields:
             rows.fields[name] = [
                 {slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given

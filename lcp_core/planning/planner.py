@@ -1,0 +1,56 @@
+"""Making plans from one store's plugins, lexicons and parameters."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from lcp_core.lexicons.store import LexiconStore
+from lcp_core.planning.binding import Binder, BoundFeature
+from lcp_core.planning.plan import Plan, make_plan
+from lcp_core.planning.selection import FeatureSpec, Wanted, select
+from lcp_core.registry import Registry
+from lcp_core.settings import Parameters
+
+
+class Planner:
+    def __init__(
+        self,
+        home: Path,
+        registry: Registry,
+        lexicon_store: LexiconStore,
+        *,
+        language: str,
+        configured: Parameters,
+        given: Parameters,
+        skip_unavailable: bool,
+    ) -> None:
+        self._home, self._registry, self._lexicon_store = home, registry, lexicon_store
+        #: For plans that are made before any rows are seen.
+        self.language = language
+        self.skip_unavailable = skip_unavailable
+        self._configured, self._given = configured, given
+        self._planned: set[str] = set()
+        self._lock = threading.Lock()
+
+    def binder(self, parameters: Parameters | None = None) -> Binder:
+        """`parameters` are a model's or a recipe's. Only the caller's own come before them."""
+        layers = (self._configured, parameters or {}, self._given)
+        return Binder(self._home, self._registry, self._lexicon_store, *layers)
+
+    def rebind(self, spec: str, language: str, parameters: Parameters) -> BoundFeature:
+        """Bind a feature as a cache or a client describes it."""
+        with self._lock:
+            return self.binder(parameters).bind(FeatureSpec.parse(spec), language)
+
+    def select(self, features: Wanted) -> dict[FeatureSpec, bool]:
+        return select(features, self._registry, self._lexicon_store.user_names())
+
+    def plan(
+        self, features: Wanted, languages: Sequence[str] = (), parameters: Parameters | None = None
+    ) -> Plan:
+        with self._lock:
+            chosen, binder = self.select(features), self.binder(parameters)
+            self._planned.update(spec.name for spec in chosen)
+            for name in self._given.keys() - self._planned:
+                binder.feature(FeatureSpec(name, name))  # a misspelt setting must not pass unseen
+            return make_plan(chosen, binder, languages or [self.language], self.skip_unavailable)
