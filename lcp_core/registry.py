@@ -1,13 +1,6 @@
-"""Finding plugins, and looking up what they declare."""
+"""What the plugins declare, by kind and name."""
 
-import hashlib
-import sys
-from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, field
-from functools import partial
-from importlib import metadata
-from pathlib import Path
-from types import ModuleType
+from collections.abc import Iterable, Iterator
 from typing import Any, Generic, TypeVar
 
 import pluggy
@@ -21,34 +14,12 @@ from lcp_core.catalogue.declarations import (
     Recipe,
     ShippedModel,
 )
+from lcp_core.discovery import COMMANDS, Plugin, given_plugin, installed_plugins
 from lcp_core.errors import LcpError, PluginError, suggest, warn
 from lcp_core.feature import Feature
 from lcp_core.regressor import Regressor
 
 Item = TypeVar("Item")
-
-
-@dataclass
-class Plugin:
-    name: str
-    #: The package that installed it, or its file.
-    origin: metadata.Distribution | Path | None = None
-    #: The text of a loose file, which has no release to tell that it changed.
-    source: bytes | None = None
-    blocked: bool = False
-    error: str | None = None
-    features: list[str] = field(default_factory=list)
-
-    @property
-    def version(self) -> str:
-        # Not `isinstance(..., Distribution)`: Dask imports a backport that swaps in its own class.
-        if self.origin is not None and not isinstance(self.origin, Path):
-            return f"{self.origin.name} {self.origin.version}"
-        return hashlib.sha256(self.source).hexdigest()[:12] if self.source is not None else ""
-
-    def __str__(self) -> str:
-        where = self.origin if isinstance(self.origin, Path) else self.version
-        return f"'{self.name}' ({where})" if where else f"'{self.name}'"
 
 
 class Shelf(Generic[Item]):
@@ -100,20 +71,19 @@ class Registry:
         self.models = self._shelf("models", ShippedModel, "model file or shipped model")
 
         blocked = set(blocked)
-        for entry in sorted(metadata.entry_points(group=hookspecs.PROJECT), key=lambda e: e.name):
-            plugin = Plugin(entry.name, entry.dist, blocked=entry.name in blocked)
-            self._load(plugin, entry.load)
+        for plugin in installed_plugins(hookspecs.PROJECT, blocked):
+            self._load(plugin)
             if plugin.error:
-                warn(f"the plugin {plugin} failed to load: {plugin.error}")
-        for given in extra:
-            plugin, load = _describe(given)
-            plugin.blocked = plugin.name in blocked
-            self._load(plugin, load)
+                warn(plugin.failure)
+        for plugin in (given_plugin(given, blocked) for given in extra):
+            self._load(plugin)
             if plugin.error:
-                raise PluginError(f"the plugin {plugin} failed to load: {plugin.error}")
-        names = [plugin.name for plugin in self.plugins]
-        for name in sorted(blocked - set(names)):
-            warn(f"there is no plugin '{name}' to block.{suggest(name, names)}")
+                raise PluginError(plugin.failure)
+        self.blocked = blocked
+        if unknown := blocked - {plugin.name for plugin in self.plugins}:
+            names = [plugin.name for plugin in (*self.plugins, *installed_plugins(COMMANDS, ()))]
+            for name in sorted(unknown - set(names)):
+                warn(f"there is no plugin '{name}' to block.{suggest(name, names)}")
 
     def add_feature(self, feature: Feature, *, replace: bool = False) -> None:
         """Take a feature object from Python. Only with `replace` may it displace a plugin's."""
@@ -130,16 +100,9 @@ class Registry:
         self._hooks[f"register_{hook}"] = (shelf, kind)
         return shelf
 
-    def _load(self, plugin: Plugin, load: Callable[[], object]) -> None:
+    def _load(self, plugin: Plugin) -> None:
         self.plugins.append(plugin)
-        if plugin.blocked:
-            return
-        try:
-            declared = list(self._declarations(load()))
-        except (Exception, SystemExit) as error:  # one broken plugin must not end the run
-            plugin.error = f"{type(error).__name__}: {error}"
-            return
-        for shelf, item in declared:
+        for shelf, item in plugin.load(lambda module: list(self._declarations(module))) or ():
             self._claim(shelf, item, plugin)
             if shelf is self.features:
                 plugin.features.append(item.name)
@@ -169,22 +132,3 @@ class Registry:
                 )
         shelf.items[item.name] = item
         shelf.owners[item.name] = plugin
-
-
-def _describe(given: object) -> tuple[Plugin, Callable[[], object]]:
-    if not isinstance(given, str | Path):
-        return Plugin(getattr(given, "__name__", type(given).__name__)), lambda: given
-    path = Path(given).expanduser().absolute()
-    if not path.is_file():
-        raise LcpError(f"the plugin file {given} does not exist.")
-    source = path.read_bytes()
-    return Plugin(path.stem, path, source), partial(_run_file, path, source)
-
-
-def _run_file(path: Path, source: bytes) -> ModuleType:
-    # Compiled from the bytes that were hashed: a .pyc can miss an edit within one second.
-    module = ModuleType(f"lcp_loose_plugin_{path.stem}")
-    module.__file__ = str(path)
-    sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec"), module.__dict__)
-    return module

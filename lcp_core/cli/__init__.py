@@ -7,34 +7,62 @@ import os
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib import import_module, metadata
 from pathlib import Path
 from typing import Any
 
 import click
 
-from lcp_core.errors import LcpError, LcpWarning
+from lcp_core.discovery import COMMANDS, Plugin, installed_plugins
+from lcp_core.errors import LcpError, LcpWarning, PluginError
+from lcp_core.settings import load_settings
 
-_COMMANDS = (
-    "build extract train predict evaluate mark reproduce ablate compare serve "
-    "features lexicons datasets plugins cache"
-)
-_PLUGIN_COMMANDS = "lcp_features.commands"
+
+def as_command(loaded: object) -> click.Command:
+    if not isinstance(loaded, click.Command):
+        raise TypeError(f"{loaded!r} is not a click command")
+    return loaded
 
 
 class _Commands(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return [*_COMMANDS.split(), *sorted(metadata.entry_points(group=_PLUGIN_COMMANDS).names)]
+    """Every command is a plugin, ours included."""
 
-    def get_command(self, ctx: click.Context, cmd_name: str) -> Any:
-        if cmd_name in _COMMANDS.split():
-            return getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
-        found = metadata.entry_points(group=_PLUGIN_COMMANDS, name=cmd_name)
-        return next((entry.load() for entry in found), None)
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [name for name, plugin in self._plugins(ctx).items() if not plugin.blocked]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        plugin = self._plugins(ctx).get(cmd_name)
+        if plugin is None:
+            return None
+        return plugin.load(as_command) or _unusable(plugin)
+
+    def _plugins(self, ctx: click.Context) -> dict[str, Plugin]:
+        if COMMANDS not in ctx.meta:
+            with _plain_errors():
+                found = installed_plugins(COMMANDS, load_settings().blocked)
+            # Ours come last, so that no other package's command takes the place of one.
+            found.sort(key=lambda plugin: plugin.module.startswith(f"{__name__}."))
+            ctx.meta[COMMANDS] = dict(sorted({plugin.name: plugin for plugin in found}.items()))
+        plugins: dict[str, Plugin] = ctx.meta[COMMANDS]
+        return plugins
 
     def invoke(self, ctx: click.Context) -> Any:
         with _messages(), _plain_errors():
             return super().invoke(ctx)
+
+
+def _unusable(plugin: Plugin) -> click.Command:
+    """Stands in the list of commands, and says why when it is run."""
+
+    def refuse(**_arguments: object) -> None:
+        raise PluginError(plugin.failure if plugin.error else f"the plugin {plugin} is blocked.")
+
+    return click.Command(
+        plugin.name,
+        {"ignore_unknown_options": True, "allow_extra_args": True},
+        callback=refuse,
+        help="Failed to load; run it to see why.",
+        add_help_option=False,
+    )
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

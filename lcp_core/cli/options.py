@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from lcp_core.store import FeatureStore
 
 Command = Callable[..., Any]
-Decorator = Callable[[Command], Command]
 FILE = click.Path(path_type=Path, dir_okay=False)
 
 
@@ -41,20 +40,29 @@ def json_pairs(context: object, option: object, given: Sequence[str]) -> dict[st
     return {name: value(text) for name, text in pairs(context, option, given).items()}
 
 
-def _group(argument: str, make: Callable[..., object], *options: click.Option) -> Decorator:
-    def decorate(command: Command) -> Command:
+class OptionGroup:
+    """A decorator. It gives a command these options, and hands it `make(**their values)`."""
+
+    def __init__(self, argument: str, make: Callable[..., object], *options: click.Option) -> None:
+        self._argument, self._make, self._options = argument, make, options
+
+    def __call__(self, command: Command) -> Command:
         @functools.wraps(command)
-        def run(**given: Any) -> Any:
-            own = {option.name: given.pop(option.name) for option in options if option.name}
-            return command(**given, **{argument: make(**own)})
+        def run(**arguments: Any) -> Any:
+            values = {name: arguments.pop(name) for name in self._names()}
+            arguments[self._argument] = self._make(**values)
+            return command(**arguments)
 
-        return _attach(run, options)
+        return _with_options(run, self._options)
 
-    return decorate
+    def _names(self) -> list[str]:
+        return [option.name for option in self._options if option.name]
 
 
-def _attach(command: Command, options: Sequence[click.Option]) -> Command:
-    vars(command)["__click_params__"] = [*getattr(command, "__click_params__", ()), *options[::-1]]
+def _with_options(command: Command, options: Sequence[click.Option]) -> Command:
+    # As `click.option` does: decorators apply from the bottom up, so click reverses this list.
+    earlier = getattr(command, "__click_params__", [])
+    vars(command)["__click_params__"] = [*earlier, *reversed(options)]
     return command
 
 
@@ -140,13 +148,13 @@ _TABLE = (
 _FORMAT = click.Option(["--format"], help="The input's format, if it is not recognised.")
 _FEATURES_HELP = "Features and sets, separated by commas.  [default: default]"
 
-with_home = _group("store", make_store, *_HOME)
-with_language = _group("store", make_store, *_HOME, _LANGUAGE)
-with_local_store = _group("store", make_store, *_HOME, *_COMPUTING)
-with_store = _group("store", make_store, *_HOME, *_COMPUTING, *_WORKERS)
-with_table = _group("reading", _make_reading, *_TABLE)
-with_reading = _group("reading", _make_reading, _FORMAT, *_TABLE)
-with_design = _group(
+with_home = OptionGroup("store", make_store, *_HOME)
+with_language = OptionGroup("store", make_store, *_HOME, _LANGUAGE)
+with_local_store = OptionGroup("store", make_store, *_HOME, *_COMPUTING)
+with_store = OptionGroup("store", make_store, *_HOME, *_COMPUTING, *_WORKERS)
+with_table = OptionGroup("reading", _make_reading, *_TABLE)
+with_reading = OptionGroup("reading", _make_reading, _FORMAT, *_TABLE)
+with_design = OptionGroup(
     "design",
     _make_design,
     click.Option(["-f", "--features"], multiple=True, help=_FEATURES_HELP),
@@ -181,7 +189,7 @@ output_option = click.option("-o", "--output", type=FILE, help="[default: standa
 
 def home_options(command: Command) -> Command:
     """The options of `with_home`, for a group that makes its store only if no command follows."""
-    return _attach(command, _HOME)
+    return _with_options(command, _HOME)
 
 
 def check_output(output: Path | None, *sources: str | None) -> None:

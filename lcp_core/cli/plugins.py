@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lcp_core.cli import display, options
+from lcp_core.cli import as_command, display, options
+from lcp_core.discovery import COMMANDS, installed_plugins
 from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
@@ -20,18 +21,20 @@ def plugins(context: click.Context, /, as_json: bool, **where: Any) -> None:
     """List the plugins, or check their features."""
     if context.invoked_subcommand:
         return
+    registry = options.make_store(**where).registry
+    commands = installed_plugins(COMMANDS, registry.blocked)
+    for plugin in commands:
+        plugin.load(as_command)
     rows = [
         {
-            "name": plugin.name,
-            "version": plugin.version,
-            "status": "blocked"
-            if plugin.blocked
-            else f"failed: {plugin.error}"
-            if plugin.error
-            else "ok",
-            "features": plugin.features,
+            "name": p.name,
+            "kind": kind,
+            "version": p.version,
+            "status": p.status,
+            "features": p.features,
         }
-        for plugin in options.make_store(**where).registry.plugins
+        for kind, found in {"hooks": registry.plugins, "command": commands}.items()
+        for p in found
     ]
     display.print_table(rows, as_json)
 

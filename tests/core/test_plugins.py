@@ -10,10 +10,12 @@ from lcp_core import FeatureStore, LcpWarning, PluginError, check_feature
 def install(write, tmp_path, monkeypatch):
     """Make a module a plugin, as installing its package would."""
 
-    def install(name, source):
+    def install(name, source, group="lcp_features", target=""):
         write(f"site/{name}.py", source)
         write(f"site/{name}-2.5.dist-info/METADATA", f"Name: {name}\nVersion: 2.5\n")
-        write(f"site/{name}-2.5.dist-info/entry_points.txt", f"[lcp_features]\n{name} = {name}\n")
+        write(
+            f"site/{name}-2.5.dist-info/entry_points.txt", f"[{group}]\n{name} = {name}{target}\n"
+        )
         monkeypatch.syspath_prepend(tmp_path / "site")
 
     return install
@@ -42,6 +44,20 @@ def test_a_broken_plugin_is_a_warning_until_it_is_asked_for(cli, install):
         "No module named 'not_there'"
         in {p["name"]: p for p in cli.json("plugins")}["shaky"]["status"]
     )
+
+
+def test_a_command_is_a_plugin_like_any_other(cli, install, write):
+    greeting = "import click\ncommand = click.Command('x', callback=lambda: print('hello'))"
+    install("greet", greeting, "lcp_features.commands", ":command")
+    install("wobbly", "import not_there", "lcp_features.commands", ":command")
+    assert cli("greet").stdout == "hello\n"
+    assert all(f"  {name} " in cli("--help").stdout + " " for name in ("wobbly", "extract"))
+    assert "No module named 'not_there'" in cli.error("wobbly", "--any", "thing")
+    status = {plugin["name"]: plugin["status"] for plugin in cli.json("plugins")}
+    assert (status["greet"], status["extract"], status["wobbly"][:6]) == ("ok", "ok", "failed")
+    write("pyproject.toml", '[tool.lcp-features]\nblock = ["greet"]')
+    assert "is blocked" in cli.error("greet")
+    assert cli("features").stderr == ""
 
 
 def test_a_blocked_plugin_is_never_imported(cli, install, tmp_path):

@@ -1,0 +1,93 @@
+"""Finding plugins by entry point or by path, and the one place where a broken one is caught."""
+
+import hashlib
+import sys
+from collections.abc import Callable, Collection
+from dataclasses import dataclass, field
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from types import ModuleType
+from typing import Any, TypeVar
+
+from lcp_core.errors import LcpError
+
+#: Commands have an entry-point group of their own, so that `--help` imports no feature.
+COMMANDS = "lcp_features.commands"
+
+Accepted = TypeVar("Accepted")
+
+
+@dataclass
+class Plugin:
+    name: str
+    #: The package that installed it, or its file.
+    origin: metadata.Distribution | Path | None = None
+    #: Imports it.
+    opener: Callable[[], object] = field(default=object, compare=False)
+    #: The text of a loose file, which has no release to tell that it changed.
+    source: bytes | None = None
+    blocked: bool = False
+    #: What its entry point names.
+    module: str = ""
+    error: str | None = None
+    features: list[str] = field(default_factory=list)
+
+    def load(self, accept: Callable[[Any], Accepted]) -> Accepted | None:
+        """What `accept` makes of it, or None if it is blocked or broken."""
+        if self.blocked:
+            return None
+        try:
+            return accept(self.opener())
+        except (Exception, SystemExit) as error:  # one broken plugin must not end the run
+            self.error = f"{type(error).__name__}: {error}"
+            return None
+
+    @property
+    def failure(self) -> str:
+        return f"the plugin {self} failed to load: {self.error}"
+
+    @property
+    def status(self) -> str:
+        if self.blocked:
+            return "blocked"
+        return f"failed: {self.error}" if self.error else "ok"
+
+    @property
+    def version(self) -> str:
+        # Not `isinstance(..., Distribution)`: Dask imports a backport that swaps in its own class.
+        if self.origin is not None and not isinstance(self.origin, Path):
+            return f"{self.origin.name} {self.origin.version}"
+        return hashlib.sha256(self.source).hexdigest()[:12] if self.source is not None else ""
+
+    def __str__(self) -> str:
+        where = self.origin if isinstance(self.origin, Path) else self.version
+        return f"'{self.name}' ({where})" if where else f"'{self.name}'"
+
+
+def installed_plugins(group: str, blocked: Collection[str]) -> list[Plugin]:
+    entries = sorted(metadata.entry_points(group=group), key=lambda entry: entry.name)
+    return [
+        Plugin(e.name, e.dist, e.load, blocked=e.name in blocked, module=e.module) for e in entries
+    ]
+
+
+def given_plugin(given: object, blocked: Collection[str]) -> Plugin:
+    """A loose file, a module or any object with hooks."""
+    if not isinstance(given, str | Path):
+        name = getattr(given, "__name__", type(given).__name__)
+        return Plugin(name, opener=lambda: given, blocked=name in blocked)
+    path = Path(given).expanduser().absolute()
+    if not path.is_file():
+        raise LcpError(f"the plugin file {given} does not exist.")
+    source = path.read_bytes()
+    return Plugin(path.stem, path, partial(_run_file, path, source), source, path.stem in blocked)
+
+
+def _run_file(path: Path, source: bytes) -> ModuleType:
+    # Compiled from the bytes that were hashed: a .pyc can miss an edit within one second.
+    module = ModuleType(f"lcp_loose_plugin_{path.stem}")
+    module.__file__ = str(path)
+    sys.modules[module.__name__] = module
+    exec(compile(source, path, "exec"), module.__dict__)
+    return module
