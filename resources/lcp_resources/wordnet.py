@@ -1,12 +1,10 @@
-"""Turning WordNet 3.0 into two lexicons. NLTK is slow to load, so it is used here alone."""
+"""Turning WordNet 3.0 into two lexicons. NLTK's reader gives the same, ten times slower."""
 
-import tempfile
-import warnings
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from operator import add
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 _SENSE_KEY_PARTS = dict(zip("12345", "nvara", strict=True))
@@ -42,39 +40,57 @@ def read_senses(files: Sequence[Path]) -> Iterator[tuple[str, list[int]]]:
     """For each `lemma#part`, totals over its senses."""
     tagged = _semcor_counts(files[0])
     totals: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0] * 5)
-    with open_wordnet(files[0]) as wordnet:
-        for synset in wordnet.all_synsets():
-            names = {name.lower() for name in synset.lemma_names()}
-            instance = bool(synset.instance_hypernyms())
-            facts = (1, synset.min_depth(), len(synset.hyponyms()), len(names) - 1, instance)
+    for part in _PARTS:
+        synsets = dict(read_synsets(files[0], part))
+        depths = _depths(synsets)
+        for offset, synset in synsets.items():
+            names = {name.lower() for name in synset.words}
+            hyponyms, instance = len(synset.related("~")), bool(synset.related("@i"))
+            facts = (1, depths[offset], hyponyms, len(names) - 1, instance)
             for name in names:
-                key = (name, synset.pos().replace("s", "a"))
-                totals[key] = [total + fact for total, fact in zip(totals[key], facts, strict=True)]
+                totals[name, part] = list(map(add, totals[name, part], facts))
     for (lemma, part), values in totals.items():
         yield f"{lemma.replace('_', ' ')}#{part}", [*values, tagged[lemma, part]]
 
 
-@contextmanager
-def open_wordnet(folder: Path) -> Iterator[Any]:
-    import nltk
-    from nltk.corpus.reader.wordnet import WordNetCorpusReader
+class Synset(NamedTuple):
+    words: list[str]
+    #: Four cells for each: its symbol, the offset and part that it points at, and between what.
+    pointers: list[str]
+    gloss: str
 
-    class Reader(WordNetCorpusReader):  # type: ignore[misc]
-        def map_wn(self, version: str = "wordnet") -> None:
-            """NLTK would look for its own download, to map other versions onto."""
+    def related(self, symbol: str) -> set[str]:
+        """The offsets that the whole synset, and not just one of its words, points at."""
+        cells = self.pointers
+        places = range(0, len(cells), 4) if symbol in cells else ()
+        return {cells[at + 1] for at in places if cells[at] == symbol and cells[at + 3] == "0000"}
 
-    with tempfile.TemporaryDirectory() as copy:
-        for file in folder.iterdir():
-            # The package's CRLF line ends shift the byte offsets that WordNet's pointers are.
-            Path(copy, file.name).write_bytes(file.read_bytes().replace(b"\r\n", b"\n"))
-            Path(copy, file.name).chmod(0o600)  # NLTK refuses files that others may write
-        nltk.data.path.append(copy)  # and any folder outside this list
-        try:
-            with warnings.catch_warnings(action="ignore"):  # that it has no other languages
-                reader = Reader(copy, None)
-            yield reader
-        finally:
-            nltk.data.path.remove(copy)
+
+def read_synsets(folder: Path, part: str) -> Iterator[tuple[str, Synset]]:
+    """The synsets of one part of speech by their offsets, as `man 5 wndb` lays them out."""
+    for line in (folder / f"data.{_PARTS[part]}").read_text(encoding="utf-8").splitlines():
+        if not line.startswith(" "):  # the licence
+            head, _, gloss = line.partition("|")
+            offset, _, _, word_count, *cells = head.split()
+            after_words = 2 * int(word_count, 16)
+            words = [word.partition("(")[0] for word in cells[:after_words:2]]  # `galore(ip)`
+            pointers = cells[after_words + 1 :][: 4 * int(cells[after_words])]
+            yield offset, Synset(words, pointers, gloss.strip())
+
+
+def _depths(synsets: Mapping[str, Synset]) -> dict[str, int]:
+    """The fewest steps from each synset up to one that has no hypernym."""
+    below: dict[str | None, list[str]] = defaultdict(list)
+    for offset, synset in synsets.items():
+        for above in synset.related("@") | synset.related("@i") or [None]:
+            below[above].append(offset)
+    depths: dict[str, int] = {}
+    level, depth = set(below[None]), 0
+    while level:
+        depths |= dict.fromkeys(level, depth)
+        level = {child for offset in level for child in below[offset] if child not in depths}
+        depth += 1
+    return depths
 
 
 def _semcor_counts(folder: Path) -> Counter[tuple[str, str]]:

@@ -5,9 +5,9 @@ import numpy as np
 import pandas as pd
 import pytest
 import wordfreq
+from nltk_wordnet import open_wordnet
 
 from lcp_core import FeatureStore, LcpError, LcpWarning, PackageFile, UnavailableError
-from lcp_resources.wordnet import open_wordnet
 
 
 @pytest.mark.parametrize(
