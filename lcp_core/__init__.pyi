@@ -11,6 +11,7 @@ from .catalogue.declarations import ShippedModel as ShippedModel
 from .catalogue.weights import BuiltModel as BuiltModel
 from .catalogue.weights import HubModel as HubModel
 from .catalogue.weights import ModelFile as ModelFile
+from .document import DocumentFormat as DocumentFormat
 from .errors import LcpError as LcpError
 from .errors import LcpWarning as LcpWarning
 from .errors import PluginError as PluginError
@@ -25,6 +26,7 @@ from .feature import Values as Values
 from .feature import WordFeature as WordFeature
 from .hookspecs import hookimpl as hookimpl
 from .integrations.sklearn import FeatureTransformer as FeatureTransformer
+from .language.base import Language as Language
 from .lexicons.corpus import corpus_lines as corpus_lines
 from .lexicons.lookup import Count as Count
 from .lexicons.lookup import LookupFeature as LookupFeature

@@ -55,3 +55,14 @@ def missing_extra(what: str, extra: str) -> UnavailableError:
         f"{what} needs the `{extra}` extra. In a clone of lcp-features, run "
         f'`pip install ".[{extra}]"`.'
     )
+
+
+class LicenceError(UnavailableError):
+    """A resource that `--commercial` refuses."""
+
+    @classmethod
+    def refusing(cls, what: str, licence: str) -> "LicenceError":
+        return cls(
+            f"{what} is refused under --commercial: its licence ({licence}) is not known to allow "
+            "commercial use."
+        )

@@ -12,7 +12,9 @@ from lcp_core.catalogue.declarations import (
     Recipe,
     ShippedModel,
 )
+from lcp_core.document import DocumentFormat
 from lcp_core.feature import Feature
+from lcp_core.language.base import Language
 from lcp_core.regressor import Regressor
 
 PROJECT = "lcp_features"
@@ -58,3 +60,13 @@ def register_recipes() -> Iterable[Recipe] | None:
 @hookspec
 def register_models() -> Iterable[ShippedModel] | None:
     """Trained models, for `-m`."""
+
+
+@hookspec
+def register_languages() -> Iterable[Language] | None:
+    """Languages, for `--language`."""
+
+
+@hookspec
+def register_documents() -> Iterable[DocumentFormat] | None:
+    """Document formats, for `mark`."""

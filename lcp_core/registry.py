@@ -15,8 +15,10 @@ from lcp_core.catalogue.declarations import (
     ShippedModel,
 )
 from lcp_core.discovery import COMMANDS, Plugin, given_plugin, installed_plugins
+from lcp_core.document import DocumentFormat
 from lcp_core.errors import LcpError, PluginError, suggest, warn
 from lcp_core.feature import Feature
+from lcp_core.language.base import Language
 from lcp_core.regressor import Regressor
 
 Item = TypeVar("Item")
@@ -69,6 +71,8 @@ class Registry:
         self.regressors = self._shelf("regressors", Regressor, "regressor")
         self.recipes = self._shelf("recipes", Recipe, "recipe")
         self.models = self._shelf("models", ShippedModel, "model file or shipped model")
+        self.languages = self._shelf("languages", Language, "language", command="languages")
+        self.documents = self._shelf("documents", DocumentFormat, "document format")
 
         blocked = set(blocked)
         for plugin in installed_plugins(hookspecs.PROJECT, blocked):

@@ -13,7 +13,15 @@ from lcp_core.errors import LcpError, suggest
 Parameters = dict[str, dict[str, Any]]
 """Feature name, then parameter name, then value."""
 
-_KINDS = {"home": str, "cache-dir": str, "plugins": list, "block": list, "parameters": dict}
+_KINDS = {
+    "home": str,
+    "cache-dir": str,
+    "plugins": list,
+    "block": list,
+    "parameters": dict,
+    "commercial": bool,
+}
+_SWITCH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
 
 
 @dataclass(frozen=True)
@@ -23,6 +31,7 @@ class Settings:
     plugins: tuple[Path, ...] = ()
     blocked: tuple[str, ...] = ()
     parameters: Parameters = field(default_factory=dict)
+    commercial: bool = False
 
 
 def load_settings() -> Settings:
@@ -39,7 +48,15 @@ def load_settings() -> Settings:
         plugins=tuple(folder / name for name in table.get("plugins", ())),
         blocked=tuple(table.get("block", ())),
         parameters=nest_parameters(table.get("parameters", {})),
+        commercial=_switch("LCP_COMMERCIAL", table.get("commercial", False)),
     )
+
+
+def _switch(variable: str, otherwise: bool) -> bool:
+    value = os.environ.get(variable, "").strip().lower()
+    if value and value not in _SWITCH:
+        raise LcpError(f"{variable} must be 1 or 0, not '{value}'.")
+    return _SWITCH.get(value, otherwise)
 
 
 def nest_parameters(given: dict[str, Any]) -> Parameters:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 from lcp_core.building import fill_cache
 from lcp_core.datasets.frames import frame_like
 from lcp_core.datasets.labels import read_labelled
-from lcp_core.datasets.reader import DatasetReader, ReadOptions, languages_of
+from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.errors import LcpError
 from lcp_core.language.codes import ENGLISH, language_code
 from lcp_core.lexicons.store import LexiconStore
@@ -20,6 +20,7 @@ from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
 from lcp_core.provenance import provenance
 from lcp_core.registry import Registry
 from lcp_core.settings import Settings, load_settings, nest_parameters
+from lcp_core.tables.options import ReadOptions
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -43,6 +44,7 @@ class FeatureStore:
         block: Iterable[str] = (),
         cache: bool | str | Path = True,
         progress: bool = False,
+        commercial: bool | None = None,
         _settings: Settings | None = None,
     ) -> None:
         settings = _settings or load_settings()
@@ -50,11 +52,12 @@ class FeatureStore:
         if self.home.exists() and not self.home.is_dir():
             raise LcpError(f"the home {self.home} is a file. It must be a folder.")
         self.language = language_code(language) if language else None
+        self.commercial = settings.commercial if commercial is None else commercial
         # The four parts below are for the package's own modules, and are no part of its API.
         extra = [Path(p).absolute() if isinstance(p, str | Path) else p for p in plugins]
         extra = [*(path for path in settings.plugins if path not in extra), *extra]
         self.registry = Registry(extra, [*settings.blocked, *block])
-        self.lexicon_store = LexiconStore(self.home, self.registry)
+        self.lexicon_store = LexiconStore(self.home, self.registry, commercial=self.commercial)
         self.planner = Planner(
             self.home,
             self.registry,
@@ -142,10 +145,8 @@ class FeatureStore:
             source,
             corpus=corpus,
             language=self.language,
-            columns=columns,
+            options=ReadOptions(encoding=encoding, columns=columns or {}, decimal=decimal),
             counts=counts,
-            encoding=encoding,
-            decimal=decimal,
             licence=licence,
             citation=citation,
         )

@@ -55,6 +55,7 @@ class Lexicon:
     _: KW_ONLY
     licence: str
     citation: str
+    #: Whether its licence allows commercial use.
     commercial: bool = False
     #: The columns that hold counts. Rows for one word add up there, and are averaged elsewhere.
     counts: Sequence[str] = ()
@@ -95,6 +96,8 @@ class Dataset:
     _: KW_ONLY
     licence: str
     citation: str
+    #: Whether its licence allows commercial use.
+    commercial: bool = False
     layout: str | None = None
     language: str = ENGLISH
     #: Results on this dataset: system, then metric, then value.
@@ -140,3 +143,7 @@ class ShippedModel:
 
     name: str
     path: Path
+    _: KW_ONLY
+    licence: str = "not stated"
+    #: Whether all that it reads, and was trained on, allows commercial use.
+    commercial: bool = False

@@ -9,8 +9,8 @@ from lcp_core.cli import display, options
 from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
-    from lcp_core.datasets.reader import ReadOptions
     from lcp_core.store import FeatureStore
+    from lcp_core.tables.options import ReadOptions
 
 
 @click.command()

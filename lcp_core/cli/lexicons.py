@@ -7,8 +7,8 @@ import click
 from lcp_core.cli import display, options
 
 if TYPE_CHECKING:
-    from lcp_core.datasets.reader import ReadOptions
     from lcp_core.store import FeatureStore
+    from lcp_core.tables.options import ReadOptions
 
 
 @click.group(invoke_without_command=True)
@@ -52,9 +52,7 @@ def add(name: str, file: str, reading: ReadOptions, store: FeatureStore, **detai
         name,
         file,
         language=store.language,
-        columns=reading.columns,
-        encoding=reading.encoding,
-        decimal=reading.decimal,
+        options=reading,
         **details,
     )
     use = (

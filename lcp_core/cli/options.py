@@ -14,9 +14,9 @@ import click
 from lcp_core.errors import LcpError, missing_extra
 
 if TYPE_CHECKING:
-    from lcp_core.datasets.reader import ReadOptions
     from lcp_core.models.training import Design
     from lcp_core.store import FeatureStore
+    from lcp_core.tables.options import ReadOptions
 
 Command = Callable[..., Any]
 FILE = click.Path(path_type=Path, dir_okay=False)
@@ -95,7 +95,7 @@ def make_store(
 
 
 def _make_reading(**arguments: Any) -> ReadOptions:
-    from lcp_core.datasets.reader import ReadOptions
+    from lcp_core.tables.options import ReadOptions
 
     return ReadOptions(**arguments)
 
@@ -126,6 +126,9 @@ _COMPUTING = (
         help="Change a feature's parameter.",
     ),
     click.Option(["--skip-unavailable"], is_flag=True, help="Leave out what cannot be had."),
+    click.Option(
+        ["--commercial"], is_flag=True, default=None, help="Use only what allows commercial use."
+    ),
     click.Option(["--no-cache"], is_flag=True, help="Neither read nor write the feature cache."),
 )
 _WORKERS = (

@@ -9,8 +9,8 @@ import click
 from lcp_core.cli import options
 
 if TYPE_CHECKING:
-    from lcp_core.datasets.reader import ReadOptions
     from lcp_core.store import FeatureStore
+    from lcp_core.tables.options import ReadOptions
 
 
 @click.command()

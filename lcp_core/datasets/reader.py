@@ -1,7 +1,7 @@
 """Reading a dataset, chunk by chunk."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,19 +18,11 @@ from lcp_core.language.codes import ENGLISH, language_code
 from lcp_core.language.text import clean_word
 from lcp_core.registry import Registry
 from lcp_core.tables.delimited import Record
+from lcp_core.tables.options import ReadOptions
 from lcp_core.tables.table import open_table
 
 CHUNK_ROWS = 5000
 _CHUNK_CHARS = 5_000_000
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    format: str | None = None
-    encoding: str | None = None
-    #: Field, then the header that holds it.
-    columns: Mapping[str, str] = field(default_factory=dict)
-    decimal: str | None = None
 
 
 class Oddity:

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
@@ -11,12 +11,13 @@ from typing import Any
 from lcp_core._utils.files import digest, file_digest
 from lcp_core.catalogue.declarations import Download, Lexicon, PackageFile
 from lcp_core.catalogue.downloads import locate
-from lcp_core.errors import LcpError, PluginError, UnavailableError, warn
+from lcp_core.errors import LcpError, LicenceError, PluginError, UnavailableError, warn
 from lcp_core.language.codes import ENGLISH
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
 from lcp_core.lexicons.lookup import LEMMAS
 from lcp_core.lexicons.tables import Contents, read_table
 from lcp_core.registry import Registry
+from lcp_core.tables.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
@@ -24,7 +25,8 @@ _NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
 
 
 class LexiconStore:
-    def __init__(self, home: Path, registry: Registry) -> None:
+    def __init__(self, home: Path, registry: Registry, *, commercial: bool = False) -> None:
+        self._commercial = commercial
         self.folder = home / "lexicons"
         self._home, self._registry = home, registry
         self._open: dict[Path, tuple[tuple[int, int], StoredLexicon]] = {}
@@ -41,6 +43,12 @@ class LexiconStore:
         return stored if stored and stored.about.declared == self._declaration(name) else None
 
     def get(self, name: str) -> StoredLexicon:
+        if (
+            self._commercial and not self._user_path(name).exists()
+        ):  # a user's own is theirs to judge
+            declared = self._registry.lexicons[name]
+            if not declared.commercial:
+                raise LicenceError.refusing(f"the lexicon '{name}'", declared.licence)
         if stored := self.loaded(name):
             return stored
         from filelock import FileLock
@@ -60,10 +68,8 @@ class LexiconStore:
         *,
         corpus: bool = False,
         language: str | None = None,
-        columns: Mapping[str, str] | None = None,
+        options: ReadOptions,
         counts: Sequence[str] = (),
-        encoding: str | None = None,
-        decimal: str | None = None,
         licence: str = "not stated",
         citation: str = "",
     ) -> About:
@@ -71,14 +77,12 @@ class LexiconStore:
         self._check_name(name, declared)
         language = language or (declared.language if declared else ENGLISH)
         if corpus:
-            contents = self._count(Path(source).expanduser(), declared, language, encoding)
+            contents = self._count(Path(source).expanduser(), declared, language, options.encoding)
         elif declared and _is_published_file(source, declared):
             contents = _read_declared(declared, [Path(source)])
             licence, citation = declared.licence, declared.citation
         else:
-            contents = read_table(
-                source, declared, columns=columns, counts=counts, encoding=encoding, decimal=decimal
-            )
+            contents = read_table(source, declared, options, counts)
         for note in contents.notes:
             warn(note)
         about = About(

@@ -11,6 +11,7 @@ from lcp_core.errors import LcpError, first_few, suggest
 from lcp_core.language.text import lexicon_key, slug
 from lcp_core.tables.headers import Body, find_body, headerless_body
 from lcp_core.tables.numbers import is_missing, is_number, parse_numbers
+from lcp_core.tables.options import ReadOptions
 from lcp_core.tables.table import Table, filled_width, open_table
 
 _WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
@@ -29,15 +30,13 @@ class Contents:
 def read_table(
     source: Any,
     declared: Lexicon | None = None,
-    *,
-    columns: Mapping[str, str] | None = None,
+    options: ReadOptions | None = None,
     counts: Sequence[str] = (),
-    encoding: str | None = None,
-    decimal: str | None = None,
 ) -> Contents:
     """`columns` maps our names, and `word`, to headers. A `declared` lexicon fixes the names."""
-    table = open_table(source, encoding, spaces_separate=True)
-    chosen = dict(columns or {})
+    options = options or ReadOptions()
+    table = open_table(source, options.encoding, spaces_separate=True)
+    chosen = dict(options.columns)
     word_header = chosen.pop("word", None)
     body = _body(table, word_header)
     word_place = body.place_of(word_header) if word_header else _word_place(body)
@@ -64,7 +63,12 @@ def read_table(
     def numbers(name: str) -> list[float | None]:
         parts = [
             parse_numbers(
-                cells[p], lines, table.name, body.header[p], decimal=decimal, whole=name in summed
+                cells[p],
+                lines,
+                table.name,
+                body.header[p],
+                decimal=options.decimal,
+                whole=name in summed,
             )
             for p in places[name]
         ]

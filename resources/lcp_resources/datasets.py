@@ -54,6 +54,7 @@ def _complex() -> Iterator[Dataset]:
                 name,
                 download(f"complex/{folder}/lcp_{task}_{split}.tsv"),
                 licence="CC BY 4.0",
+                commercial=True,
                 citation="Shardlow, Evans, Paetzold & Zampieri (2021). SemEval-2021 Task 1: "
                 "Lexical Complexity Prediction.",
                 published=PUBLISHED.get(name, {}),
@@ -98,6 +99,7 @@ def _others() -> Iterator[Dataset]:
         "sample",
         Path(__file__).with_name("sample.tsv"),
         licence="MIT",
+        commercial=True,
         citation="Sentences written for lcp-features. Model-labelled, for trying commands.",
     )
 

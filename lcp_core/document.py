@@ -1,0 +1,5 @@
+"""What a document format is."""
+
+
+class DocumentFormat:
+    name: str

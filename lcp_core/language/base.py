@@ -1,0 +1,5 @@
+"""What a language is."""
+
+
+class Language:
+    name: str
