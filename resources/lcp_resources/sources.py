@@ -159,6 +159,166 @@ _FILES = {
         "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Spanish/multilex_trial_es_lcp.tsv",
         "51bfc0784434f402522706efd8f2583c80a15aed4fa2d50aeb669e53eaee8956",
     ),
+    "tubelex/tubelex-es-lemma-pos-nfkc-lower.tsv.xz": (
+        "https://raw.githubusercontent.com/naist-nlp/tubelex/2a0fc6eaf19498f70f78f9e721858cb31cfb5b80/frequencies/tubelex-es-lemma-pos-nfkc-lower.tsv.xz",
+        "011b3a096a51e830c61c1418da136645b3643f53662ba26a6ebbd8ae1b74f3cc",
+    ),
+    "tubelex/tubelex-ja-nfkc-lower.tsv.xz": (
+        "https://raw.githubusercontent.com/naist-nlp/tubelex/2a0fc6eaf19498f70f78f9e721858cb31cfb5b80/frequencies/tubelex-ja-nfkc-lower.tsv.xz",
+        "324be2bb3ac1ebe6494f9249341b049173b938187bd3bd9fdbbc9871e6411747",
+    ),
+    "tubelex/tubelex-ja-lemma-pos-nfkc-lower.tsv.xz": (
+        "https://raw.githubusercontent.com/naist-nlp/tubelex/2a0fc6eaf19498f70f78f9e721858cb31cfb5b80/frequencies/tubelex-ja-lemma-pos-nfkc-lower.tsv.xz",
+        "720b2a99f47739aa78c8bcc0ee5585b406bd1ab0eee844d45f9ad0ccf2c8d507",
+    ),
+    "tubelex/tubelex-zh-nfkc-lower.tsv.xz": (
+        "https://raw.githubusercontent.com/naist-nlp/tubelex/2a0fc6eaf19498f70f78f9e721858cb31cfb5b80/frequencies/tubelex-zh-nfkc-lower.tsv.xz",
+        "7744ecfeede7e7b53ae95107ba828ab66f32f545cdc474813eb3c38bc035e2a2",
+    ),
+    "tubelex/tubelex-id-regex-nfkc-lower.tsv.xz": (
+        "https://raw.githubusercontent.com/naist-nlp/tubelex/2a0fc6eaf19498f70f78f9e721858cb31cfb5b80/frequencies/tubelex-id-regex-nfkc-lower.tsv.xz",
+        "214f138667cdc89407812ce530e7599bbe50194d545cd9cbae5fc4fdde6066c9",
+    ),
+    "opensubtitles/en_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/en/en_50k.txt",
+        "5351ff405b1126ef555791dd4d9798a48e3e9a501a9fc481a9da957752cfb458",
+    ),
+    "opensubtitles/es_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/es/es_50k.txt",
+        "dcff3ad4316192f4dc4ff7d26e637c6ff314ef1ca0f3f720c5649018a71056c0",
+    ),
+    "opensubtitles/de_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/de/de_50k.txt",
+        "d9e50546fd7e8b6fe6542a2b33c51d1331092b2a3916ec09f80d97856068705b",
+    ),
+    "opensubtitles/fr_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/fr/fr_50k.txt",
+        "f81f7c570b6433764da99aa30f4dfb08d81c5926301377b709af23a13b1f9596",
+    ),
+    "opensubtitles/it_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/it/it_50k.txt",
+        "bb96cdcb56d28342c1e909db6b2525448b7767136b7e86a2ccc649a1be66fc19",
+    ),
+    "opensubtitles/pt_br_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/pt_br/pt_br_50k.txt",
+        "a61d6f2ede97c5daad5fb3907b72a228f0aff12668be6d24da590d20804fa611",
+    ),
+    "opensubtitles/ca_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/ca/ca_50k.txt",
+        "3140bdce43ae1cd40b2dfa2ec1291f4917f477ff7d0573e4b77c6f1bc1d3ffad",
+    ),
+    "opensubtitles/nl_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/nl/nl_50k.txt",
+        "099bd0c27b514d54284360ad9ce2b4ef7b6903b22e848b67ab10f6aa2adb4baa",
+    ),
+    "opensubtitles/ru_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/ru/ru_50k.txt",
+        "6095f507cc167488ec66ada5a85ac50433503a08ad24a07c6eabdf54352c4e7f",
+    ),
+    "opensubtitles/ar_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/ar/ar_50k.txt",
+        "bbe98b4b92902b392bdefa2e555a108fdb42a5dd79d261674be5ab666229e19f",
+    ),
+    "opensubtitles/ko_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/ko/ko_50k.txt",
+        "8d00401b6728c8d6feeaa5455583c1a33408dd020aae4aa55609b25004d1d99d",
+    ),
+    "opensubtitles/zh_cn_50k.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/zh_cn/zh_cn_50k.txt",
+        "25599e00347b893e55c3058a748819b3fe19403291cd12f7c03af128e7f3fe45",
+    ),
+    "opensubtitles/tl_full.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/tl/tl_full.txt",
+        "83defa364a79c87e6f4e18f6589a4b4a5e1fe5722d5afe9792cd9ee3aec509f8",
+    ),
+    "opensubtitles/si_full.txt": (
+        "https://raw.githubusercontent.com/hermitdave/FrequencyWords/525f9b560de45753a5ea01069454e72e9aa541c6/content/2018/si/si_full.txt",
+        "70b9a5fba04720c209f55dfc5a67b7d3031b0ea4e71597865c7b003318af3228",
+    ),
+    "mlsp2024/trial/multilex_trial_ca_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Catalan/multilex_trial_ca_lcp.tsv",
+        "ffd838b731c22e9655184814b3adb484ad378ef8ad6a3020a86038572fc4f712",
+    ),
+    "mlsp2024/trial/multilex_trial_fil_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Filipino/multilex_trial_fil_lcp.tsv",
+        "44609caee266f93155b7544362857c6ceaeae6c40660587319fb5facec348b6b",
+    ),
+    "mlsp2024/trial/multilex_trial_fr_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/French/multilex_trial_fr_lcp.tsv",
+        "dc558967192fa9755ddb901c97b9e76da05e5c752eccfd9c0808608aec7c745d",
+    ),
+    "mlsp2024/trial/multilex_trial_de_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/German/multilex_trial_de_lcp.tsv",
+        "d22f667600b26940959d8a1a6975548dafe6e406ddd8e3e2568b3fb613e15bc0",
+    ),
+    "mlsp2024/trial/multilex_trial_it_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Italian/multilex_trial_it_lcp.tsv",
+        "091f06ff168356010fafc5dfda3960e8b8e48103159148e5d3a1dbbe604bfd8b",
+    ),
+    "mlsp2024/trial/multilex_trial_ja_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Japanese/multilex_trial_ja_lcp.tsv",
+        "4d98ef3cb7f98297183bce693b82c1094605e20602454b5586491d1585023712",
+    ),
+    "mlsp2024/trial/multilex_trial_pt_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Portuguese/multilex_trial_pt_lcp.tsv",
+        "933a3602808c27a8d12b8f003e7cd84daaf80cf4f2910007046701ee259141b9",
+    ),
+    "mlsp2024/trial/multilex_trial_si_lcp.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/Sinhala/multilex_trial_si_lcp.tsv",
+        "10cf724c8660e5cb12e11e711dc37e307e592de1b43b9725b1787d6b50a17d40",
+    ),
+    "mlsp2024/trial/multilex_trial_en_ls.tsv": (
+        "https://raw.githubusercontent.com/MLSP2024/MLSP_Data/83c54949da5ab62657987856794adc1579e61e20/Data/Trial/English/multilex_trial_en_ls.tsv",
+        "0d059611ba3d35cc3a40cc7a1d0e0d1cad9e756e3ef4cff97593e41e50462bf6",
+    ),
+    "lexcomspal2/LexComSpaL2_all.tsv": (
+        "https://raw.githubusercontent.com/JasperD-UGent/LexComSpaL2/54d0c29ec8d8b88bb74f3b0d33ee58e4e746a65a/LexComSpaL2_all.tsv",
+        "022b78e2011043547a48d2b6748c100333178e6c0232d7566f93fbcd845256eb",
+    ),
+    "lexcomspal2/LexComSpaL2_train_val_test_split.json": (
+        "https://raw.githubusercontent.com/JasperD-UGent/LexComSpaL2/54d0c29ec8d8b88bb74f3b0d33ee58e4e746a65a/LexComSpaL2_train_val_test_split.json",
+        "7fee73be0bc7ca86647d1d64069f572aa45c1d23eb3771c82c3f4cf1afde5124",
+    ),
+    "lexcomspal2/LexComSpaL2_participantFeatures.tsv": (
+        "https://raw.githubusercontent.com/JasperD-UGent/LexComSpaL2/54d0c29ec8d8b88bb74f3b0d33ee58e4e746a65a/LexComSpaL2_participantFeatures.tsv",
+        "b33287320a8ca84c69df144f02778c2022de6cb5cc24e24d0b39d9480b85dc9c",
+    ),
+    "jalecon/non_ck.txt": (
+        "https://raw.githubusercontent.com/naist-nlp/jalecon/35fc661adde939d37952bcf8a505a532d19547ef/non_ck.txt",
+        "700e79611e1c0f4558ca9a2c11de237a7535a0a08338620c86104f79f98fb4c9",
+    ),
+    "jalecon/ck.txt": (
+        "https://raw.githubusercontent.com/naist-nlp/jalecon/35fc661adde939d37952bcf8a505a532d19547ef/ck.txt",
+        "aa05405172503880d263eb90629eee0388278f96af8bd76185aa731f9681249a",
+    ),
+    "jalecon/cv_splits.json": (
+        "https://raw.githubusercontent.com/naist-nlp/jalecon/35fc661adde939d37952bcf8a505a532d19547ef/cv_splits.json",
+        "0148e8f8503699c1bbb6ab65ff7a8d76109bdbf991a6d73bd7124f6e4dc8e73b",
+    ),
+    "tsar2022/tsar2022_en_trial_gold.tsv": (
+        "https://raw.githubusercontent.com/LaSTUS-TALN-UPF/TSAR-2022-Shared-Task/089c2669380696425d6d088ee3534155997d5dcb/datasets/trial/tsar2022_en_trial_gold.tsv",
+        "8c13d40363bb74152beb34f58150af248465c4d25492189f3eeebeb5fb11bd41",
+    ),
+    "benchls/BenchLS.txt": (
+        "https://raw.githubusercontent.com/qiang2100/BERT-LS/3aff7312b2afb1fc5c9ab8953b939140b4817475/datasets/BenchLS.txt",
+        "e0dbf8095d2dc4a9d4aed008d9e9a6a8b3975a3018cf2785f01f8e663b7dd629",
+    ),
+    "benchls/NNSeval.txt": (
+        "https://raw.githubusercontent.com/qiang2100/BERT-LS/3aff7312b2afb1fc5c9ab8953b939140b4817475/datasets/NNSeval.txt",
+        "cb1de378bd3a506ce37f73c58d228f0b2880e220dc085e4360a1950cdcff1265",
+    ),
+    "cefr-sp/CEFR-SP_Wikiauto_train.txt": (
+        "https://raw.githubusercontent.com/yukiar/CEFR-SP/43738f774475ed7fc5c485137654307df7349021/CEFR-SP/Wiki-Auto/CEFR-SP_Wikiauto_train.txt",
+        "f431fbeae144844c929ddff594ae7a7ac927469478a9b524738d81e7f2759c48",
+    ),
+    "cefr-sp/CEFR-SP_Wikiauto_dev.txt": (
+        "https://raw.githubusercontent.com/yukiar/CEFR-SP/43738f774475ed7fc5c485137654307df7349021/CEFR-SP/Wiki-Auto/CEFR-SP_Wikiauto_dev.txt",
+        "e5aaf45e7cba02ae6785716d12c799c1f73e08942d7e2ee36145fdc4bfb8dcf6",
+    ),
+    "plainlanguage/use-simple-words-phrases.md": (
+        "https://raw.githubusercontent.com/GSA/plainlanguage.gov/43230773bd7c589ac6394ead7b36a2554241abdc/_pages/guidelines/words/use-simple-words-phrases.md",
+        "cede672a89387c9041ad755e8b1241ec769388103fe012a2d40abc1cd341c452",
+    ),
 }
 
 
