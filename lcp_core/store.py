@@ -78,26 +78,31 @@ class FeatureStore:
     def home(self) -> Path:
         return self._home
 
+    @property
+    def default_features(self) -> str:
+        """The set that is used where no features are named."""
+        return "default_open" if self.commercial else DEFAULT_FEATURES
+
     def open(self, source: Any, options: ReadOptions | None = None) -> DatasetReader:
         """For the package's own modules: a dataset that is read chunk by chunk."""
         if isinstance(source, DatasetReader):
             return source
         return DatasetReader(source, self.registry, self.home, self.language, options)
 
-    def matrix(self, rows: Any, features: Wanted = DEFAULT_FEATURES) -> pd.DataFrame:
+    def matrix(self, rows: Any, features: Wanted | None = None) -> pd.DataFrame:
         """One row of numbers per input row, under a DataFrame's own index or else the ids."""
         data = self.open(rows)
-        plan = self.planner.plan(features, data.languages)
+        plan = self.planner.plan(self._or_default(features), data.languages)
         frame = frame_like(rows, self.orchestrator.stream(data, plan, Run()))
         frame.attrs["provenance"] = provenance(plan, self.orchestrator)
         return frame
 
-    def build(self, rows: Any = None, features: Wanted = DEFAULT_FEATURES) -> pd.DataFrame:
+    def build(self, rows: Any = None, features: Wanted | None = None) -> pd.DataFrame:
         """Load lexicons and models and fill the cache. Gives hits, misses, time and coverage."""
         import pandas as pd
 
         datasets = [] if rows is None else [self.open(rows)]
-        plan = self.planner.plan(features, languages_of(datasets))
+        plan = self.planner.plan(self._or_default(features), languages_of(datasets))
         return pd.DataFrame(fill_cache(self.orchestrator, plan, datasets)).set_index("feature")
 
     def read(
@@ -151,3 +156,6 @@ class FeatureStore:
             citation=citation,
         )
         return asdict(about)
+
+    def _or_default(self, features: Wanted | None) -> Wanted:
+        return self.default_features if features is None else features

@@ -135,6 +135,12 @@ class Recipe:
     experiments: Sequence[Experiment] = ()
     #: Where the recipe departs from the system that it reproduces.
     substitutions: Sequence[str] = ()
+    #: Give each dataset's scores the same mean and spread before training.
+    standardise: bool = False
+    #: The score from which `mark` marks a word, kept in the model file.
+    mark_threshold: float | None = None
+    #: How many of five folds are held out in turn to calibrate intervals. None chooses by size.
+    calibration_folds: int | None = None
 
 
 @dataclass(frozen=True)
@@ -144,6 +150,13 @@ class ShippedModel:
     name: str
     path: Path
     _: KW_ONLY
+    description: str = ""
+    #: The languages that it is meant for, or None for any.
+    languages: Sequence[str] | None = (ENGLISH,)
+    #: The commands, `predict` or `mark`, that may take it when no model is named.
+    default_for: Sequence[str] = ()
+    #: Of the models that could be the default, the one with the highest is taken.
+    priority: int = 0
     licence: str = "not stated"
     #: Whether all that it reads, and was trained on, allows commercial use.
     commercial: bool = False

@@ -34,7 +34,7 @@ def build(
     from lcp_core.datasets.reader import languages_of
 
     datasets = [store.open(source, reading) for source in data]
-    plan = store.planner.plan(features or "default", languages_of(datasets))
+    plan = store.planner.plan(features or store.default_features, languages_of(datasets))
     report = fill_cache(store.orchestrator, plan, datasets)
     if as_json:
         display.print_json(report)

@@ -56,6 +56,6 @@ def extract(
         loaded = load_model(model, store=store, trust=trust)
         plan, run = loaded.plan(dataset.languages), Run(loaded.states)
     else:
-        plan, run = store.planner.plan(features or "default", dataset.languages), Run()
+        plan, run = store.planner.plan(features or store.default_features, dataset.languages), Run()
     chunks = writers.with_text(store.orchestrator.stream(dataset, plan, run), kept)
     writers.write_file(chunks, output, format, lambda: provenance(plan, store.orchestrator))

@@ -59,6 +59,6 @@ def serve(
             "send, or add --no-auth to let anyone in."
         )
     named = {name or Path(path).stem: path for name, _, path in (m.rpartition("=") for m in models)}
-    service = Service(store, features or "default", named, trust)
+    service = Service(store, features or store.default_features, named, trust)
     app = create_app(service, token=token, local_only=not (token or no_auth))
     uvicorn.run(app, host=address, port=port, access_log=False)
