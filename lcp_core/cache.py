@@ -1,57 +1,66 @@
-"""The disk cache: one diskcache folder per fingerprint, holding fixed-size records as bytes."""
+"""The disk cache: one diskcache folder per fingerprint, holding fixed-size records as bytes.
+
+Any process may remove a folder while others use it. So a folder comes and goes whole, by a rename
+under a lock, and whoever has one open checks before each use that it is still the one in place.
+"""
 
 import os
+import shutil
 import sqlite3
 import threading
+import time
 import weakref
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import diskcache
+import platformdirs
 from diskcache.core import DBNAME, MODE_RAW
 
-from lcp_core._utils.files import REPAIR, read_stored_json, write_json
+from lcp_core._utils.files import (
+    REPAIR,
+    hidden_beside,
+    in_use,
+    read_stored_json,
+    sqlite_uri,
+    write_json,
+)
 from lcp_core.errors import DamagedError, LcpError, require_format, warn
 
 FORMAT = 1
 ABOUT = "about.json"
+_LOCK = ".lock"
 _BATCH = 900  # below the number of variables that any SQLite build allows
 _PLAIN = f"raw = 1 AND mode = {MODE_RAW} AND typeof(value) = 'blob' AND length(value) = ?"
-
-
-class _BytesOnly(diskcache.Disk):  # type: ignore[misc]
-    """diskcache unpickles any row marked as a pickle (CVE-2025-69872). This Disk cannot."""
-
-    def store(self, value: bytes, read: bool, key: object = None) -> tuple[int, int, None, bytes]:
-        return 0, MODE_RAW, None, value
-
-    def fetch(self, *_row: object) -> None:
-        raise OSError("values are read by FeatureCache, not through diskcache")
-
-    get = fetch
-
-    def remove(self, file_path: str) -> None:
-        """Every value is inline, so a file name in a row is not ours to delete."""
+_UPSERT = f"""
+    INSERT INTO Cache (key, value, raw, mode, store_time, access_time)
+    VALUES (?, ?, 1, {MODE_RAW}, ?, ?)
+    ON CONFLICT (key, raw) DO UPDATE SET value = excluded.value, mode = {MODE_RAW}, filename = NULL
+"""
 
 
 class FeatureCache:
-    """The values of one fingerprint.
+    """The values of one fingerprint. Without `about`, the folder must exist.
 
-    diskcache does the writing. Reading is plain SQL on its table, because diskcache has no
-    batched read and writes to the database whenever it opens it, which a read-only home forbids.
+    diskcache makes the database, and is never given an existing one: it unpickles any row marked
+    as a pickle (CVE-2025-69872), obeys the settings stored there and writes whenever it opens.
     """
 
     def __init__(self, folder: Path, about: Mapping[str, Any] | None = None) -> None:
         self.folder = folder
-        self.about: dict[str, Any] = dict(about or {})
-        self._lock = threading.Lock()
-        self._reader: sqlite3.Connection | None = None
-        self._writer: Any = None
-        if about is None or (folder / ABOUT).exists():
-            self.about = read_stored_json(folder / ABOUT)
-            require_format(self.about.get("format"), FORMAT, f"the cache {folder}")
+        self._database = folder / DBNAME
+        self._lock = threading.RLock()
+        self._connection: sqlite3.Connection | None = None
+        self._opened: object = None
+        try:
+            self.about = _read_about(folder)
+        except FileNotFoundError:
+            if about is None:
+                raise
+            self.about = dict(about)
+        self._about_when_new = dict(about or self.about)
 
     def read(self, keys: Sequence[str]) -> dict[str, bytes]:
         """A row that is not plain bytes of the right size is a miss, and gets overwritten."""
@@ -65,23 +74,27 @@ class FeatureCache:
 
     def write(self, pairs: Iterable[tuple[str, bytes]], *notes: Mapping[str, str]) -> None:
         """All of the batch or none of it. `notes` tell how it was computed."""
-        if not self._is_writable():
-            warn(f"{self.folder.parent} is read-only, so new values are computed but not cached.")
+        if barred := self._read_only_part():
+            warn(f"{barred} is read-only, so new values are computed but not cached.")
             return
-        with self._explained():
-            writer = self._open_writer()
-            with writer.transact():
-                for key, value in pairs:
-                    writer.set(key, value)
-        if new := [dict(n) for n in notes if n and n not in self.about["computed_with"]]:
-            self.about["computed_with"] = [*self.about["computed_with"], *new]
-            write_json(self.folder / ABOUT, self.about)
+        with self._explained(), self._lock:
+            while (connection := self._connect()) is None:
+                self._create()
+            now = time.time()
+            with connection:
+                connection.executemany(_UPSERT, ((key, value, now, now) for key, value in pairs))
+            if any(note and note not in self.about["computed_with"] for note in notes):
+                self._record(notes)
 
     def count(self) -> int:
         return sum(count for (count,) in self._select("count(*)"))
 
     def size(self) -> int:
-        return sum(path.stat().st_size for path in self.folder.iterdir())
+        total = 0
+        for path in self.folder.glob("*"):
+            with suppress(FileNotFoundError):  # SQLite's log goes when its last user does
+                total += path.stat().st_size
+        return total
 
     def sample(self, most: int) -> list[tuple[str, bytes]]:
         """Entries spread evenly from the oldest to the newest."""
@@ -98,65 +111,163 @@ class FeatureCache:
 
     def check(self) -> None:
         with self._explained(), self._lock:
-            reader = self._open_reader()
-            if reader and (verdict := reader.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
-                raise sqlite3.DatabaseError(verdict)
+            if connection := self._connect():
+                (verdict,) = connection.execute("PRAGMA quick_check").fetchall()[0]
+                if verdict != "ok":
+                    raise sqlite3.DatabaseError(verdict)
         self.count()  # fails if the table is gone
+
+    def close(self) -> None:
+        """Let go of the files, which Windows cannot remove while they are open."""
+        with self._lock:
+            if self._connection:
+                self._connection.close()
+            self._connection = self._opened = None
 
     def _select(self, what: str, rest: str = "", values: Sequence[object] = ()) -> list[Any]:
         with self._explained(), self._lock:
-            reader = self._open_reader()
-            if reader is None:
+            connection = self._connect()
+            if connection is None:
                 return []
             query = f"SELECT {what} FROM Cache WHERE {_PLAIN} {rest}"
-            return reader.execute(query, (self.about["record_bytes"], *values)).fetchall()
+            return connection.execute(query, (self.about["record_bytes"], *values)).fetchall()
 
-    def _open_reader(self) -> sqlite3.Connection | None:
-        database = self.folder / DBNAME
-        # The description is written after the tables, so it tells that they are there.
-        if self._reader is None and (self.folder / ABOUT).exists() and database.exists():
-            # Write-ahead logging needs files beside the database, unless nothing can change it.
-            logged = database.with_name(f"{DBNAME}-wal").exists()
-            mode = "mode=rw" if self._is_writable() else "mode=ro" if logged else "immutable=1"
-            self._reader = sqlite3.connect(
-                f"{database.as_uri()}?{mode}", uri=True, timeout=60, check_same_thread=False
-            )
-            weakref.finalize(self, self._reader.close)
-        return self._reader
+    def _connect(self) -> sqlite3.Connection | None:
+        """The database that is in place now, if there is one."""
+        while (identity := self._identity()) != self._opened:
+            self.close()
+            if identity is None:
+                break
+            try:
+                self._open()
+            except FileNotFoundError:
+                self.close()
+                break
+            except sqlite3.DatabaseError:
+                self.close()
+                if self._identity() == identity:  # else it was removed as we opened it
+                    raise
+            else:
+                self._opened = identity
+        return self._connection
 
-    def _open_writer(self) -> Any:
-        if self._writer is None:
-            # Private, because the keys hold users' sentences and diskcache trusts its settings.
-            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            writer = diskcache.Cache(
-                str(self.folder),
-                disk=_BytesOnly,
-                eviction_policy="none",
-                cull_limit=0,
-                sqlite_mmap_size=0,
-                sqlite_cache_size=1000,
-            )
-            if not (self.folder / ABOUT).exists():
-                write_json(self.folder / ABOUT, self.about)
-            self._writer = writer
-        return self._writer
+    def _identity(self) -> object:
+        """Changes when a connection must not be used again, which is also so after a fork."""
+        try:
+            status = self._database.stat()
+            made = (self.folder / ABOUT).stat().st_mtime_ns  # inode numbers are soon reused
+        except FileNotFoundError:
+            return None
+        # Whoever cannot write may have been told that nothing changes; see `_open`.
+        changed = None if os.access(self._database, os.W_OK) else status.st_mtime_ns
+        return os.getpid(), status.st_ino, made, changed
 
-    def _is_writable(self) -> bool:
-        existing = next(path for path in (self.folder, *self.folder.parents) if path.exists())
-        return os.access(existing, os.W_OK)
+    def _open(self) -> None:
+        self.about = _read_about(self.folder)
+        # Write-ahead logging needs files beside the database, unless nothing can change it.
+        logged = self._database.with_name(f"{DBNAME}-wal").exists()
+        mode = "mode=rw" if not self._read_only_part() else "mode=ro" if logged else "immutable=1"
+        self._connection = sqlite3.connect(
+            sqlite_uri(self._database, mode),
+            uri=True,
+            timeout=60,
+            isolation_level="IMMEDIATE",
+            check_same_thread=False,
+        )
+        weakref.finalize(self, self._connection.close)
+        self._connection.execute("PRAGMA synchronous = NORMAL")
+        # The first read opens the log, by name. From then on the folder may go.
+        self._connection.execute("SELECT count(*) FROM sqlite_master").fetchall()
+
+    def _create(self) -> None:
+        root = self.folder.parent
+        # The keys hold users' sentences. Nobody shares the default home, so it stays private.
+        private = root.is_relative_to(platformdirs.user_cache_path("lcp-features"))
+        root.mkdir(mode=0o700 if private else 0o777, parents=True, exist_ok=True)
+        with _locked(root):
+            if self._identity() is not None:
+                return  # another was quicker
+            _discard(self.folder)  # it may be there in part
+            partial = hidden_beside(self.folder, "partial")
+            try:
+                # Made here to follow the umask: diskcache and SQLite would bar the group.
+                partial.mkdir()
+                (partial / DBNAME).touch()
+                diskcache.Cache(str(partial), eviction_policy="none", cull_limit=0).close()
+                write_json(partial / ABOUT, self._about_when_new)
+                partial.rename(self.folder)
+            finally:
+                shutil.rmtree(partial, ignore_errors=True)
+
+    def _record(self, notes: Iterable[Mapping[str, str]]) -> None:
+        with _locked(self.folder.parent), suppress(FileNotFoundError):
+            self.about = _read_about(self.folder)  # another process may have added its own
+            known = self.about["computed_with"]
+            known += [dict(note) for note in notes if note and note not in known]
+            write_json(self.folder / ABOUT, self.about)
+
+    def _read_only_part(self) -> Path | None:
+        root = next(path for path in self.folder.parents if path.exists())
+        for path in (root, root / _LOCK, self.folder, self._database):
+            if not os.access(path, os.W_OK) and path.exists() and not os.access(path, os.W_OK):
+                return path  # asked twice, as it may have been made in between
+        return None
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
-        except diskcache.Timeout as error:
-            raise LcpError(
-                f"another process has locked {self.folder} for a minute. Stop it and run again."
-            ) from error
         except sqlite3.DatabaseError as error:
+            self.close()
+            if "is locked" in str(error):
+                raise LcpError(
+                    f"another process has locked {self.folder} for a minute. Stop it and run again."
+                ) from error
             if isinstance(error, sqlite3.OperationalError) and "no such" not in str(error):
                 raise LcpError(
                     f"cannot use the cache {self.folder} ({error.__context__ or error}). If the "
                     "disk is full, free some space and run again: finished batches are kept."
                 ) from error
             raise DamagedError(f"the cache {self.folder} is damaged ({error}). {REPAIR}") from error
+
+
+def remove_cache(folder: Path) -> None:
+    """Those who have it open start a new one."""
+    with _locked(folder.parent):
+        _discard(folder)
+
+
+def adopt_cache(older: Path, folder: Path, code: str) -> Path:
+    """Where the values of `code` are. A cache that records no code is taken to hold them."""
+    with suppress(FileNotFoundError):
+        if folder.exists() or "code" in (about := _read_about(older)):
+            return folder
+        if not os.access(older, os.W_OK):
+            return older
+        with _locked(folder.parent):
+            older.rename(folder)
+            write_json(folder / ABOUT, about | {"code": code})
+    return folder
+
+
+def _read_about(folder: Path) -> dict[str, Any]:
+    about: dict[str, Any] = read_stored_json(folder / ABOUT)
+    require_format(about.get("format"), FORMAT, f"the cache {folder}")
+    return about
+
+
+def _locked(root: Path) -> AbstractContextManager[object]:
+    from filelock import FileLock  # slow to import, and a warm run needs no lock
+
+    return FileLock(root / _LOCK)
+
+
+def _discard(folder: Path) -> None:
+    doomed = hidden_beside(folder, "partial")
+    try:
+        folder.rename(doomed)
+    except FileNotFoundError:
+        return
+    except PermissionError as error:
+        raise in_use(folder, error) from error
+    shutil.rmtree(doomed)

@@ -13,7 +13,7 @@ import pyarrow.parquet as pq
 from lcp_core import cache as caches
 from lcp_core._utils import limits
 from lcp_core._utils.files import read_stored_json, replacing, write_json
-from lcp_core.admin.upkeep import FOLDER_NAME, cache_folders, cache_root
+from lcp_core.admin.upkeep import FOLDER_NAME, cache_root, open_caches
 from lcp_core.cache import FeatureCache
 from lcp_core.errors import LcpError, require_format, warn
 from lcp_core.store import FeatureStore
@@ -26,7 +26,7 @@ _RECORD_NAME = re.compile(r"\w[\w%.-]*\.json")
 
 
 def export_cache(store: FeatureStore, path: Path, features: Collection[str]) -> int:
-    chosen = {folder.name: FeatureCache(folder) for folder in cache_folders(store, features)}
+    chosen = {cache.folder.name: cache for cache in open_caches(store, features)}
     if not chosen:
         raise LcpError("there is nothing cached to export. Run `lcp-features build` first.")
     manifest = {

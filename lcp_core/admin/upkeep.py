@@ -1,15 +1,15 @@
 """Looking after a home: listing, verifying, pruning and repairing what it stores."""
 
 import re
-import shutil
 from collections.abc import Callable, Collection, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from lcp_core._utils.files import read_stored_json
-from lcp_core.cache import ABOUT, FeatureCache
+from lcp_core._utils.files import in_use, read_stored_json
+from lcp_core.cache import ABOUT, FeatureCache, remove_cache
 from lcp_core.errors import DamagedError, LcpError
 from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.orchestrator import Run
@@ -38,13 +38,24 @@ def cache_folders(store: FeatureStore, features: Collection[str] = ()) -> list[P
     ]
 
 
+def open_caches(store: FeatureStore, features: Collection[str] = ()) -> Iterator[FeatureCache]:
+    """Each is closed when the next is asked for."""
+    for folder in cache_folders(store, features):
+        try:
+            cache = FeatureCache(folder)
+        except FileNotFoundError:  # another process has just removed it
+            continue
+        with closing(cache):
+            yield cache
+
+
 def describe(store: FeatureStore) -> list[dict[str, Any]]:
-    return [_row(cache) for cache in map(FeatureCache, cache_folders(store))]
+    return [_row(cache) for cache in open_caches(store)]
 
 
 def verify(store: FeatureStore, features: Collection[str], sample: int) -> Iterator[dict[str, Any]]:
     """Compute a sample of each current cache again, and compare."""
-    for cache in map(FeatureCache, cache_folders(store, features)):
+    for cache in open_caches(store, features):
         bound, status = _rebind(store, cache)
         differing = []
         if bound and (entries := cache.sample(sample)):
@@ -58,12 +69,13 @@ def verify(store: FeatureStore, features: Collection[str], sample: int) -> Itera
 
 def prune(store: FeatureStore, *, unknown: bool, dry_run: bool) -> Iterator[dict[str, Any]]:
     """Drop stale caches. One that cannot be judged here may be hours of work, so it stays."""
-    for cache in map(FeatureCache, cache_folders(store)):
+    for cache in open_caches(store):
         bound, status = _rebind(store, cache)
         if bound is None:
             row, drop = _row(cache), unknown or status == "stale"
             if drop and not dry_run:
-                shutil.rmtree(cache.folder)
+                cache.close()
+                remove_cache(cache.folder)
             yield {**row, "status": status, "dropped": drop}
 
 
@@ -72,30 +84,54 @@ def clear(store: FeatureStore, features: Collection[str]) -> list[Path]:
     if not folders:
         raise LcpError(f"nothing is cached for {', '.join(features)}. See `cache info`.")
     for folder in folders:
-        shutil.rmtree(folder)
+        remove_cache(folder)
     return folders
 
 
 def repair(store: FeatureStore) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
+    lexicons = store.lexicon_store.folder
     checks: list[tuple[Path, Callable[[Path], object]]] = [
-        *((folder, lambda path: FeatureCache(path).check()) for folder in cache_folders(store)),
-        *((path, _check_lexicon) for path in sorted(store.lexicon_store.folder.rglob("*.sqlite"))),
+        *((folder, _check_cache) for folder in cache_folders(store)),
+        *((path, _check_lexicon) for path in sorted(lexicons.glob("*.sqlite"))),
         *((path, read_stored_json) for path in sorted(store.home.glob("models/*/*.json"))),
     ]
     for path, check in checks:
-        try:
-            check(path)
-        except DamagedError as error:
-            if path.parent == store.lexicon_store.folder / "user":
-                yield f"Kept: {error}"
-                continue
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
+        if _damage(path, check):
+            _remove(path)
             yield f"Removed {path}, which was damaged."
+    for path in sorted(lexicons.glob("user/*.sqlite")):
+        if damage := _damage(path, _check_lexicon):
+            yield f"Kept: {damage}"
+
+
+def _damage(path: Path, check: Callable[[Path], object]) -> str | None:
+    try:
+        check(path)
+    except DamagedError as error:
+        return str(error)
+    except FileNotFoundError:  # another process has just removed it
+        pass
+    return None
+
+
+def _check_cache(folder: Path) -> None:
+    with closing(FeatureCache(folder)) as cache:
+        cache.check()
 
 
 def _check_lexicon(path: Path) -> None:
     StoredLexicon(path).check()
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir():
+        remove_cache(path)
+        return
+    try:
+        path.unlink(missing_ok=True)
+    except PermissionError as error:
+        raise in_use(path, error) from error
 
 
 def _row(cache: FeatureCache) -> dict[str, Any]:

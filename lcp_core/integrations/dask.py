@@ -1,16 +1,19 @@
 """Computing the misses on Dask workers. The client keeps the cache, so no disk is shared."""
 
 import logging
+import os
 import secrets
 import shutil
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import dask.config
 import numpy as np
+from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
 
 from lcp_core.errors import LcpError
@@ -22,6 +25,8 @@ from lcp_core.store import FeatureStore
 
 _WAIT_SECONDS = 20
 _BATCHES_PER_WORKER = 4
+_WORKER_VARIABLES = "distributed.nanny.pre-spawn-environ"
+_THREAD_VARIABLES = ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS")
 
 
 @dataclass(frozen=True)
@@ -107,15 +112,7 @@ class Cluster(ExitStack):
         address: Any = self._scheduler
         try:
             if address is None:
-                address = self.enter_context(
-                    LocalCluster(  # type: ignore[no-untyped-call]
-                        n_workers=self._jobs,
-                        threads_per_worker=1,
-                        host="127.0.0.1",
-                        dashboard_address=None,
-                        silence_logs=logging.ERROR,
-                    )
-                )
+                address = self._start_local_workers()
             client = self.enter_context(Client(address, timeout=10, set_as_default=False))  # type: ignore[no-untyped-call]
             client.wait_for_workers(1, timeout=_WAIT_SECONDS)
         except (OSError, ValueError) as error:
@@ -126,6 +123,34 @@ class Cluster(ExitStack):
         client.register_plugin(_Session(self._session), name=self._session)
         self.callback(client.unregister_worker_plugin, self._session)
         return client
+
+    def _start_local_workers(self) -> Any:
+        # Dask would give each worker one thread for torch and BLAS, and leave other cores idle.
+        share = os.environ.get("OMP_NUM_THREADS") or str(
+            max(1, CPU_COUNT // (self._jobs or CPU_COUNT))
+        )
+        threads = {name: os.environ.get(name, share) for name in _THREAD_VARIABLES}
+        variables = dask.config.get(_WORKER_VARIABLES) | threads
+        # Dask passes them on by setting them in this process.
+        self.callback(_restore_variables, {name: os.environ.get(name) for name in variables})
+        with dask.config.set({_WORKER_VARIABLES: variables}):
+            return self.enter_context(
+                LocalCluster(  # type: ignore[no-untyped-call]
+                    n_workers=self._jobs,
+                    threads_per_worker=1,
+                    host="127.0.0.1",
+                    dashboard_address=None,
+                    silence_logs=logging.ERROR,
+                )
+            )
+
+
+def _restore_variables(variables: Mapping[str, str | None]) -> None:
+    for name, value in variables.items():
+        if value is None:
+            os.environ.pop(name, None)
+        else:
+            os.environ[name] = value
 
 
 # What follows runs on the workers.

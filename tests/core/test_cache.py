@@ -111,7 +111,7 @@ def test_settings_come_from_pyproject(cli, write, plugin, monkeypatch, tmp_path)
     assert cli("extract", "-", "-f", "mine", "--set", "mine.n=8", input="cat").stdout.endswith(
         "1,8\n"
     )
-    assert len(list((tmp_path / "there/features").iterdir())) == 2
+    assert len(list(tmp_path.glob("there/features/mine-*"))) == 2
     assert "Did you mean 'mine'" in cli.error("extract", "sample", "--set", "mime.n=8")
     assert "must be like 1" in cli.error("extract", "sample", "--set", "mine.n=many")
 
