@@ -10,6 +10,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, TypeVar
 
+from lcp_core._utils.own_modules import Helper, find_helpers, forget_if_edited, note_imported
 from lcp_core.errors import LcpError
 
 #: Commands have an entry-point group of their own, so that `--help` imports no feature.
@@ -32,6 +33,8 @@ class Plugin:
     module: str = ""
     error: str | None = None
     features: list[str] = field(default_factory=list)
+    #: The user's modules that a loose file imports, by name.
+    helpers: dict[str, Helper] = field(default_factory=dict)
 
     def load(self, accept: Callable[[Any], Accepted]) -> Accepted | None:
         """What `accept` makes of it, or None if it is blocked or broken."""
@@ -72,7 +75,7 @@ def installed_plugins(group: str, blocked: Collection[str]) -> list[Plugin]:
     ]
 
 
-def given_plugin(given: object, blocked: Collection[str]) -> Plugin:
+def given_plugin(given: object, blocked: Collection[str], packaged: Collection[str]) -> Plugin:
     """A loose file, a module or any object with hooks."""
     if not isinstance(given, str | Path):
         name = getattr(given, "__name__", type(given).__name__)
@@ -80,14 +83,24 @@ def given_plugin(given: object, blocked: Collection[str]) -> Plugin:
     path = Path(given).expanduser().absolute()
     if not path.is_file():
         raise LcpError(f"the plugin file {given} does not exist.")
-    source = path.read_bytes()
-    return Plugin(path.stem, path, partial(_run_file, path, source), source, path.stem in blocked)
+    plugin = Plugin(path.stem, path, source=path.read_bytes(), blocked=path.stem in blocked)
+    plugin.opener = partial(_run_file, plugin, packaged)
+    return plugin
 
 
-def _run_file(path: Path, source: bytes) -> ModuleType:
-    # Compiled from the bytes that were hashed: a .pyc can miss an edit within one second.
-    module = ModuleType(f"lcp_loose_plugin_{path.stem}")
-    module.__file__ = str(path)
+def _run_file(plugin: Plugin, packaged: Collection[str]) -> ModuleType:
+    assert plugin.source is not None
+    forget_if_edited(find_helpers(plugin.source, packaged))
+    module = ModuleType(f"lcp_loose_plugin_{plugin.name}")
+    module.__file__ = str(plugin.origin)
     sys.modules[module.__name__] = module
-    exec(compile(source, path, "exec"), module.__dict__)
+    # A .pyc can miss an edit within one second. So the plugin is compiled from the bytes that
+    # were hashed, and its helpers leave none behind.
+    usual, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    try:
+        exec(compile(plugin.source, module.__file__, "exec"), module.__dict__)
+    finally:
+        sys.dont_write_bytecode = usual
+    plugin.helpers = find_helpers(plugin.source, packaged)  # it may have added to `sys.path`
+    note_imported(plugin.helpers)
     return module

@@ -79,7 +79,9 @@ class Registry:
             self._load(plugin)
             if plugin.error:
                 warn(plugin.failure)
-        for plugin in (given_plugin(given, blocked) for given in extra):
+        #: The packages whose code changes by releases, even if they are installed as editable.
+        self.packaged = {"lcp_core", *(plugin.module.partition(".")[0] for plugin in self.plugins)}
+        for plugin in (given_plugin(given, blocked, self.packaged) for given in extra):
             self._load(plugin)
             if plugin.error:
                 raise PluginError(plugin.failure)

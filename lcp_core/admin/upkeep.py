@@ -91,9 +91,10 @@ def clear(store: FeatureStore, features: Collection[str]) -> list[Path]:
 def repair(store: FeatureStore) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
     lexicons = store.lexicon_store.folder
+    published = [p for p in lexicons.rglob("*.sqlite") if not p.is_relative_to(lexicons / "user")]
     checks: list[tuple[Path, Callable[[Path], object]]] = [
         *((folder, _check_cache) for folder in cache_folders(store)),
-        *((path, _check_lexicon) for path in sorted(lexicons.glob("*.sqlite"))),
+        *((path, _check_lexicon) for path in sorted(published)),
         *((path, read_stored_json) for path in sorted(store.home.glob("models/*/*.json"))),
     ]
     for path, check in checks:
