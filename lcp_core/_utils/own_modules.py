@@ -12,8 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 _STANDARD_LIBRARY = Path(sysconfig.get_path("stdlib"))
-#: Set on a helper module: the text that it was imported from.
-_IMPORTED_FROM = "__lcp_source__"
+#: The text of each helper when a plugin last used it. Like `sys.modules`, it is the process's.
+_imported: dict[Path, bytes] = {}
 
 
 class Helper(NamedTuple):
@@ -64,9 +64,7 @@ def forget_if_edited(helpers: dict[str, Helper]) -> None:
 
 
 def note_imported(helpers: dict[str, Helper]) -> None:
-    for name, helper in helpers.items():
-        if name in sys.modules:
-            setattr(sys.modules[name], _IMPORTED_FROM, helper.source)
+    _imported.update((helper.path, helper.source) for helper in helpers.values())
 
 
 def without_prose(source: bytes) -> str:
@@ -88,10 +86,10 @@ def _is_own_file(path: Path) -> bool:
 
 
 def _is_edited(name: str, helper: Helper) -> bool:
+    if helper.path in _imported:
+        return _imported[helper.path] != helper.source
     if name not in sys.modules:
         return False
-    if hasattr(sys.modules[name], _IMPORTED_FROM):
-        return bool(getattr(sys.modules[name], _IMPORTED_FROM) != helper.source)
     # The user's program imported it. All that tells when is the .pyc that this left.
     try:
         compiled = Path(cache_from_source(str(helper.path))).stat()

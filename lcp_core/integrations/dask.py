@@ -16,6 +16,7 @@ import numpy as np
 from dask.system import CPU_COUNT
 from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_completed, get_worker
 
+from lcp_core.discovery import Plugin
 from lcp_core.errors import LcpError
 from lcp_core.orchestrator import Computed, Run
 from lcp_core.planning.binding import BoundFeature
@@ -78,6 +79,8 @@ class Cluster(ExitStack):
         plugins = self._store.registry.plugins
         loose = {f"plugins/{p.name}.py": p.source for p in plugins if p.source and not p.blocked}
         files: dict[str, bytes | Path] = dict(loose)
+        for plugin in plugins:
+            files |= _helpers_beside(plugin)
         for needed in bound.with_needed():
             paths = [lexicon.path for lexicon in needed.lexicons.values()]
             paths += [record.home_file for record in needed.models.values() if record.home_file]
@@ -143,6 +146,18 @@ class Cluster(ExitStack):
                     silence_logs=logging.ERROR,
                 )
             )
+
+
+def _helpers_beside(plugin: Plugin) -> dict[str, bytes]:
+    """The modules that a loose file imports from its own folder, named as on a worker."""
+    if not isinstance(plugin.origin, Path):
+        return {}
+    folder = plugin.origin.parent
+    return {
+        f"plugins/{helper.path.relative_to(folder).as_posix()}": helper.source
+        for helper in plugin.helpers.values()
+        if helper.path.is_relative_to(folder)
+    }
 
 
 def _restore_variables(variables: Mapping[str, str | None]) -> None:
