@@ -237,16 +237,20 @@ def remove_cache(folder: Path) -> None:
         _discard(folder)
 
 
-def adopt_cache(older: Path, folder: Path, code: str) -> Path:
-    """Where the values of `code` are. A cache that records no code is taken to hold them."""
+def cache_folder_for(root: Path, feature: str, about: Mapping[str, Any]) -> Path:
+    """The first release named each folder by its fingerprint, and recorded no `id`.
+
+    Such a folder passes to the first code that asks for it, so that its values keep hitting.
+    """
+    folder, older = (root / f"{feature}-{about[key]}" for key in ("id", "fingerprint"))
     with suppress(FileNotFoundError):
-        if folder.exists() or "code" in (about := _read_about(older)):
+        if folder == older or folder.exists() or "id" in (stored := _read_about(older)):
             return folder
         if not os.access(older, os.W_OK):
             return older
-        with _locked(folder.parent):
+        with _locked(root):
             older.rename(folder)
-            write_json(folder / ABOUT, about | {"code": code})
+            write_json(folder / ABOUT, stored | {"id": about["id"]})
     return folder
 
 
