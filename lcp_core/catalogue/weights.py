@@ -2,7 +2,8 @@
 
 import json
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
@@ -11,11 +12,14 @@ from typing import Any
 from urllib.parse import quote
 
 from lcp_core._utils.files import digest, file_digest, read_stored_json, replacing, write_json
-from lcp_core.errors import UnavailableError, missing_extra
+from lcp_core.errors import LcpError, UnavailableError, missing_extra
+from lcp_core.language.codes import language_code
 
 log = logging.getLogger(__name__)
 
-_SMALL_FILES = ["config.json", "*token*.json", "vocab.*", "merges.txt", "*.model"]
+_SMALL_FILES = ["config.json", "*token*.json", "vocab.*", "*merges*", "*.codes", "*.model"]
+_CARD = "README.md"
+_LOG_IN = "log in with `hf auth login` or HF_TOKEN"
 _WEIGHTS = ("model.safetensors", "pytorch_model.bin")
 
 
@@ -26,6 +30,9 @@ class ModelRecord:
     config: Mapping[str, Any] = field(default_factory=dict)
     #: The file in the home that another machine needs in order to use the same model.
     home_file: Path | None = None
+    #: The codes of the languages that its publisher names. Asked only when needed, as it may
+    #: take a download.
+    languages: Callable[[], Sequence[str]] = tuple
 
 
 @dataclass(frozen=True)
@@ -42,7 +49,22 @@ class ModelSource:
 
 @dataclass(frozen=True)
 class ModelFile(ModelSource):
-    """A file of the user's."""
+    """A model in a file of the user's. Its contents, not its path, join the fingerprint.
+
+    Parameters
+    ----------
+    name
+        The file's path.
+
+    Examples
+    --------
+    A feature lists it among its needs, and reads it with `resources.load(source, loader)`.
+
+    >>> from lcp_core import ModelFile, Needs
+    >>> source = ModelFile("vectors.bin")
+    >>> Needs(models=[source]).models
+    [ModelFile(name='vectors.bin')]
+    """
 
     def identify(self, home: Path) -> ModelRecord:
         return ModelRecord(_content_revision(home, [self.fetch(home)]))
@@ -56,7 +78,23 @@ class ModelFile(ModelSource):
 
 @dataclass(frozen=True)
 class BuiltModel(ModelSource):
-    """A file that `build(path)` writes the first time it is needed. `name` is its file name."""
+    """A model file that is built the first time it is needed, and then kept in the home.
+
+    Parameters
+    ----------
+    name
+        Its file name. Change it whenever `build` would write something else.
+    build
+        Writes the file to the path that it is given.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> from lcp_core import BuiltModel
+    >>> vowels = BuiltModel("vowels-1.txt", lambda path: path.write_text("aeiou"))
+    >>> vowels.fetch(Path("home")).read_text()
+    'aeiou'
+    """
 
     build: Callable[[Path], None]
 
@@ -79,24 +117,52 @@ class BuiltModel(ModelSource):
 
 @dataclass(frozen=True)
 class HubModel(ModelSource):
-    """A transformers model: a Hugging Face name, pinned on first use, or a local folder."""
+    """A transformers model. Loading it needs the `lm` extra.
+
+    Parameters
+    ----------
+    name
+        A Hugging Face name, which is pinned to its revision on first use, or a local folder,
+        which counts by its contents.
+
+    Examples
+    --------
+    Declaring it downloads nothing. `resources.load(source, loader)` gives the loader its folder.
+
+    >>> from lcp_core import HubModel, Needs
+    >>> source = HubModel("google-bert/bert-base-uncased")
+    >>> Needs(models=[source]).models
+    [HubModel(name='google-bert/bert-base-uncased')]
+    """
 
     def identify(self, home: Path) -> ModelRecord:
         if folder := self._local_folder():
             files = sorted(path for path in folder.iterdir() if path.is_file())
             config = json.loads((folder / "config.json").read_bytes())
-            return ModelRecord(_content_revision(home, files), config)
+            languages = partial(_card_languages, folder / _CARD)
+            return ModelRecord(_content_revision(home, files), config, languages=languages)
         path = home / "models" / "hub" / f"{quote(self.name, safe='')}.json"
         if not path.exists():
             snapshot = self._download(None)
             config = json.loads((snapshot / "config.json").read_bytes())
             write_json(path, {"revision": snapshot.name, "config": config})
         record = read_stored_json(path)
-        return ModelRecord(record["revision"], record["config"], path)
+        languages = partial(self._pinned_languages, path)
+        return ModelRecord(record["revision"], record["config"], path, languages)
 
     def fetch(self, home: Path) -> Path:
         self._require_extra()
         return self._local_folder() or self._download(self.identify(home).revision)
+
+    def _pinned_languages(self, record_file: Path) -> list[str]:
+        """Read from the card once, and kept with the pin, so that it works offline."""
+        record = read_stored_json(record_file)
+        if "languages" not in record:
+            self._require_extra()
+            snapshot = self._snapshot(record["revision"], [_CARD, "config.json"])
+            record["languages"] = _card_languages(snapshot / _CARD)
+            write_json(record_file, record)
+        return list(record["languages"])
 
     def _local_folder(self) -> Path | None:
         folder = Path(self.name).expanduser()
@@ -112,28 +178,64 @@ class HubModel(ModelSource):
 
     def _download(self, revision: str | None) -> Path:
         self._require_extra()
-        from huggingface_hub import snapshot_download, try_to_load_from_cache
+        from huggingface_hub import try_to_load_from_cache
 
         if revision:  # a pinned model that is already here needs no network
             here = [try_to_load_from_cache(self.name, file, revision=revision) for file in _WEIGHTS]
             if found := next((path for path in here if isinstance(path, str)), None):
                 return Path(found).parent
+        self._snapshot(revision, _SMALL_FILES)  # first, so that weights mean a whole model
+        # Some older repositories have no safetensors file; none should cost both downloads.
+        for weights in _WEIGHTS:
+            pattern = weights.replace(".", "*.") + "*"  # large models come in shards
+            folder = self._snapshot(revision, [pattern])
+            if any(folder.glob(pattern)):
+                return folder
+        raise self._unavailable("it has no PyTorch weights", "Check the name")
+
+    def _snapshot(self, revision: str | None, patterns: list[str]) -> Path:
+        from huggingface_hub import errors, snapshot_download
+
         try:
-            # Some older repositories have no safetensors file; none should cost both downloads.
-            for weights in _WEIGHTS:
-                pattern = weights.replace(".", "*.") + "*"  # large models come in shards
-                fetch = partial(snapshot_download, self.name, revision=revision)
-                fetch(allow_patterns=_SMALL_FILES)  # first, so that weights mean a whole model
-                folder = Path(fetch(allow_patterns=pattern))
-                if any(folder.glob(pattern)):
-                    return folder
-            cause = "it has no PyTorch weights"
+            return Path(snapshot_download(self.name, revision=revision, allow_patterns=patterns))
+        except errors.GatedRepoError as error:
+            fix = f"Accept its terms on its Hugging Face page and {_LOG_IN}"
+            raise self._unavailable("it is gated", fix) from error
+        except errors.RepositoryNotFoundError as error:
+            fix = f"Check the name, {_LOG_IN}"
+            raise self._unavailable("it does not exist, or is private", fix) from error
         except Exception as error:  # the hub client passes on its HTTP library's errors
             cause = str(error).strip().partition("\n")[0]
-        raise UnavailableError(
-            f"the model {self.name} cannot be downloaded ({cause}). Check the name, set "
-            "HF_ENDPOINT to a mirror, or give a local folder with --set FEATURE.model=FOLDER."
+            raise self._unavailable(cause, "Check the name, set HF_ENDPOINT to a mirror") from error
+
+    def _unavailable(self, cause: str, fix: str) -> UnavailableError:
+        return UnavailableError(
+            f"the model {self.name} cannot be downloaded ({cause}). {fix}, or give a local folder "
+            "with --set FEATURE.model=FOLDER."
         )
+
+
+def _card_languages(card: Path) -> list[str]:
+    """The `language` entry of a model card. One that says only `multilingual` gives `mul`."""
+    if not card.is_file():
+        return []
+    if not find_spec("huggingface_hub"):
+        raise missing_extra(f"reading {card}", "lm")
+    from huggingface_hub import metadata_load
+
+    try:
+        named = (metadata_load(card) or {}).get("language", [])
+    except Exception as error:  # its YAML library's errors, and its own
+        raise LcpError(f"the model card {card} has a damaged header. Correct it.") from error
+    listed = named if isinstance(named, list) else [named]
+    names = ["no" if name is False else str(name) for name in listed]  # YAML's reading of Norwegian
+    if names == ["multilingual"]:
+        return ["mul"]
+    codes = set()
+    for name in names:
+        with suppress(LcpError):  # cards hold slips, and words such as `code`
+            codes.add(language_code(name))
+    return sorted(codes - {"mul"})
 
 
 def _content_revision(home: Path, files: list[Path]) -> str:

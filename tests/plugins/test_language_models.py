@@ -1,6 +1,14 @@
+import json
 import shutil
 import string
+import sys
+import threading
+from functools import cache
+from http.server import BaseHTTPRequestHandler, HTTPServer
+from pathlib import Path
+from types import SimpleNamespace
 
+import huggingface_hub
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +17,7 @@ import transformers
 from processes import imported_by, run
 
 from lcp_core import FeatureStore, LcpError, UnavailableError, check_feature
+from lcp_plugins.neural.checkpoint import best_device, has_bfloat16
 
 WORDS = ["the", "cat", "dog", "sat", "on", "a", "mat"]
 REAL = {
@@ -50,7 +59,34 @@ def tiny(tmp_path_factory):
     xlnet = transformers.XLNetConfig(
         vocab_size=len(unigram), d_model=32, n_layer=2, n_head=2, d_inner=48, initializer_range=0.5
     )
+    in_xlmr_order = ["<s>", "<pad>", "</s>", "<unk>", "<mask>"]
+    xlmr = transformers.XLMRobertaTokenizer(
+        vocab=[
+            *((c, 0.0) for c in in_xlmr_order),
+            *((f"▁{w}", -1.0) for w in WORDS),
+            *((c, -5.0) for c in ["▁", "a", *letters]),
+        ]
+    )
+    gemma = transformers.GemmaConfig(num_key_value_heads=1, head_dim=16, **size)
+    mobile = transformers.MobileBertConfig(
+        embedding_size=16, intra_bottleneck_size=16, num_feedforward_networks=1, **size
+    )
+    deberta = {"relative_attention": True, "pos_att_type": ["p2c", "c2p"], **size}
     models = {
+        "mobilebert": (transformers.MobileBertForMaskedLM(mobile), wordpiece),
+        "deberta": (
+            transformers.DebertaForMaskedLM(transformers.DebertaConfig(**deberta)),
+            wordpiece,
+        ),
+        "deberta3": (
+            transformers.DebertaV2ForMaskedLM(
+                transformers.DebertaV2Config(legacy=False, **deberta)
+            ),
+            wordpiece,
+        ),
+        "xlmr": (transformers.XLMRobertaForMaskedLM(transformers.XLMRobertaConfig(**size)), xlmr),
+        # As Gemma's own does, this tokenizer has a mask token.
+        "gemma": (transformers.GemmaForCausalLM(gemma), xlmr),
         "bert": (transformers.BertForMaskedLM(transformers.BertConfig(**size)), wordpiece),
         # Another activation takes the general path, through transformers' own forward pass.
         "relu": (
@@ -68,13 +104,26 @@ def tiny(tmp_path_factory):
     return {kind: str(root / kind) for kind in models}
 
 
-def matrix(rows, feature, **parameters):
+@cache
+def why_absent(name):
     try:
-        return FeatureStore(parameters={feature: {"precision": "float32", **parameters}}).matrix(
-            rows, feature
-        )
-    except UnavailableError as error:
-        pytest.skip(str(error))
+        huggingface_hub.hf_hub_download(name, "config.json")
+    except Exception as error:
+        return f"{name} cannot be had: {error}"
+
+
+def require(name):
+    """The hub's own client decides on a skip, so that a fault in our loader is a failure."""
+    if reason := why_absent(name):
+        pytest.skip(reason)
+
+
+def matrix(rows, feature, language=None, **parameters):
+    name = parameters.get("model") or REAL[feature]
+    if not Path(name).is_dir():
+        require(name)
+    parameters = {feature: {"precision": "float32", **parameters}}
+    return FeatureStore(parameters=parameters, language=language).matrix(rows, feature)
 
 
 def plain_cloze(name, rows):
@@ -144,6 +193,91 @@ def test_tiny_models_match_the_plain_computation(tiny, kind, onednn, monkeypatch
     ]
     found = matrix(rows, "cloze_electra", model=tiny[kind])
     np.testing.assert_allclose(found, list(plain_cloze(tiny[kind], rows)), atol=1e-4)
+
+
+@pytest.mark.parametrize("kind", ["mobilebert", "deberta", "deberta3"])
+def test_cloze_with_an_unusual_head(tiny, kind):
+    rows = [("the cat sat on a mat", "cat", 4, 7), ("a cow sat", "cow", 2, 5)]
+    expected = list(plain_cloze(tiny[kind], rows))
+    for precision in ("float32", "bfloat16"):
+        found = matrix(rows, "cloze_bert", model=tiny[kind], precision=precision)
+        np.testing.assert_allclose(found, expected, atol=1e-4, rtol=1e-4)
+
+
+def test_a_bare_word_marker_is_no_piece_of_the_target(tiny):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny["xlmr"])
+    assert tokenizer.tokenize("the cow sat") == ["▁the", "▁", "c", "o", "w", "▁sat"]
+    ids = tokenizer.convert_tokens_to_ids(["<s>", "▁the", "▁", "<mask>", "▁sat", "</s>"])
+    model = transformers.AutoModelForMaskedLM.from_pretrained(tiny["xlmr"])
+    log_probs = model(torch.tensor([ids])).logits[0, 3].log_softmax(-1)
+    found = matrix([("the cow sat", "cow"), ("cow", "cow")], "cloze_bert", model=tiny["xlmr"])
+    assert found["cloze_bert_pieces"].tolist() == [3, 3]
+    assert found["cloze_bert_first_piece_log_prob"].iloc[0] == pytest.approx(
+        log_probs[tokenizer.convert_tokens_to_ids("c")].item(), abs=1e-4
+    )
+
+
+def test_a_tokenizer_without_offsets_gives_the_same_values(tiny):
+    folder = shutil.copytree(tiny["bert"], Path("slow"), ignore=shutil.ignore_patterns("token*"))
+    vocabulary = transformers.AutoTokenizer.from_pretrained(tiny["bert"]).get_vocab()
+    (folder / "vocab.txt").write_text("\n".join(sorted(vocabulary, key=vocabulary.get)))
+    slow = transformers.BertJapaneseTokenizer(folder / "vocab.txt", do_lower_case=True)
+    slow.save_pretrained(folder)
+    assert not transformers.AutoTokenizer.from_pretrained(folder).is_fast
+    sentence = "The cow sat.  on a mat"
+    spans = [(0, 3), (4, 7), (4, 11), (5, 6), (8, 10), (9, 11), (11, 12), (14, 16), (19, 22)]
+    rows = [(sentence, sentence[start:end], start, end) for start, end in spans]
+    for feature in ("cloze_bert", "context_states"):
+        found, expected = (matrix(rows, feature, model=m) for m in ("./slow", tiny["bert"]))
+        np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@pytest.mark.parametrize("kind", ["bert", "xlmr"])
+@pytest.mark.parametrize("lost", ["token*", "tokenizer.json"])
+def test_a_folder_without_its_tokenizer_is_refused(tiny, kind, lost):
+    folder = shutil.copytree(tiny[kind], Path("bare"), ignore=shutil.ignore_patterns(lost))
+    for _ in range(2):
+        with pytest.raises(LcpError, match=r"no tokenizer files.*save_pretrained"):
+            matrix(["cat", "dog"], "word_states", model="./bare")
+        (folder / "other.model").write_text("")  # looks like a vocabulary, and is never read
+
+
+@pytest.mark.parametrize(("code", "cause"), [("GatedRepo", "gated"), ("RepoNotFound", "private")])
+def test_a_closed_model_says_how_to_log_in(code, cause, monkeypatch):
+    class Hub(BaseHTTPRequestHandler):
+        def do_GET(self):
+            self.send_response(401)
+            self.send_header("X-Error-Code", code)
+            self.end_headers()
+
+    with HTTPServer(("127.0.0.1", 0), Hub) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        monkeypatch.setattr(huggingface_hub.constants, "ENDPOINT", address)
+        monkeypatch.setattr(huggingface_hub.constants, "HF_HUB_OFFLINE", False)
+        store = FeatureStore(parameters={"word_states.model": "some/closed-model"})
+        with pytest.raises(UnavailableError, match=f"{cause}.*hf auth login"):
+            store.matrix(["cat"], "word_states")
+        server.shutdown()
+
+
+def test_apples_gpu_is_chosen_and_runs_in_float32(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert best_device().type == "mps"
+    assert not has_bfloat16(best_device())
+
+
+@pytest.mark.parametrize(("platform", "expected"), [("darwin", [1]), ("linux", [])])
+def test_on_macos_torch_starts_no_threads_beside_lightgbm(tiny, platform, expected, monkeypatch):
+    import lightgbm  # noqa: F401
+
+    threads = []
+    monkeypatch.setattr(torch, "set_num_threads", threads.append)
+    system = SimpleNamespace(platform=platform, modules=sys.modules)
+    monkeypatch.setattr("lcp_plugins.neural.checkpoint.sys", system)
+    matrix(["cat"], "word_states", model=tiny["bert"])
+    assert threads == expected
 
 
 def test_xlnet_sees_both_sides_but_not_the_word(tiny):
@@ -244,9 +378,20 @@ def test_surprisal_sums_the_pieces():
     check_feature("surprisal", store=FeatureStore(parameters={"surprisal.model": name}))
 
 
-def test_surprisal_refuses_a_model_that_would_see_the_word(tiny):
+@pytest.mark.parametrize(("precision", "tolerance"), [("float32", 1e-4), ("bfloat16", 0.3)])
+def test_surprisal_takes_a_causal_model_that_has_a_mask_token(tiny, precision, tolerance):
+    tokenizer = transformers.AutoTokenizer.from_pretrained(tiny["gemma"])
+    ids = torch.tensor([tokenizer.convert_tokens_to_ids(["<s>", "▁the", "▁cat"])])
+    logits = transformers.AutoModelForCausalLM.from_pretrained(tiny["gemma"])(ids).logits
+    expected = -logits[0, 1].log_softmax(-1)[ids[0, 2]].item()
+    found = matrix([("the cat sat", "cat")], "surprisal", model=tiny["gemma"], precision=precision)
+    assert found["surprisal_total"].item() == pytest.approx(expected, abs=tolerance)
+
+
+@pytest.mark.parametrize("kind", ["bert", "xlmr", "xlnet"])
+def test_surprisal_refuses_a_model_that_would_see_the_word(tiny, kind):
     with pytest.raises(LcpError, match="does not read left to right"):
-        matrix([("the cat", "cat")], "surprisal", model=tiny["bert"])
+        matrix([("the cat", "cat")], "surprisal", model=tiny[kind])
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """Loading a model on the best device, and feeding it batches."""
 
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,14 +11,19 @@ import transformers
 from torch import Tensor
 
 from lcp_core import LcpError
+from lcp_plugins.neural import no_vocabulary
 from lcp_plugins.neural.pieces import Splitter
 
 _LENGTH_IF_UNLIMITED = 512
+_FEWEST_PIECES = 5
+# Their attention code mixes types, and fails below float32.
+_FLOAT32_ONLY = ("xlnet", "deberta", "deberta-v2")
 
 
 class Checkpoint:
     def __init__(self, folder: Path, name: str, auto_class: Any, precision: str) -> None:
-        self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+        self.device = best_device()
+        _avoid_rival_openmp()
         with _quietly():
             try:
                 tokenizer = transformers.AutoTokenizer.from_pretrained(
@@ -38,8 +44,12 @@ class Checkpoint:
                 f"the model {name} has no trained weights for {untrained[0]}, so it would give "
                 "noise. Use a checkpoint with a trained head; for ELECTRA, the generator."
             )
+        # Given no vocabulary, transformers makes one of little but the special tokens.
+        if len(tokenizer) - len(tokenizer.added_tokens_decoder) < _FEWEST_PIECES:
+            raise no_vocabulary(name)
         self.model = model.eval().requires_grad_(False).to(self.device)
         self.kind: str = model.config.model_type
+        self._odd_head = self.kind != "xlnet" and self._has_odd_head()
         self.dtype = self._dtype(precision)
         self.splitter = Splitter(tokenizer, self._longest_input())
         #: Tokens per pass. On a CPU, more than this only falls out of its caches.
@@ -78,22 +88,46 @@ class Checkpoint:
         head = self.model.get_output_embeddings()
         if self.dtype != torch.float32:
             weights = {} if head is None else {n: p.clone() for n, p in head.named_parameters()}
+            # Rounded, the frequencies of rotary positions would misplace the later pieces.
+            rotary = {n: b for n, b in self.model.named_buffers() if n.endswith("inv_freq")}
             self.model.to(self.dtype)
+            for name, values in rotary.items():
+                owner, _, buffer = name.rpartition(".")
+                setattr(self.model.get_submodule(owner), buffer, values)
             for name, values in weights.items():
                 setattr(head, name, torch.nn.Parameter(values, requires_grad=False))
 
     def logits_at(self, rows: Sequence[int], positions: Sequence[int], **inputs: Any) -> Tensor:
         """Run the model, applying its head, the largest matrix in it, at these places alone."""
 
-        def narrow(_head: object, arguments: tuple[Tensor, ...]) -> tuple[Tensor]:
-            return (arguments[0][self.tensor(rows), self.tensor(positions)][None].float(),)
+        def narrow(states: Tensor) -> Tensor:
+            return states[self.tensor(rows), self.tensor(positions)][None].float()
 
-        with self.model.get_output_embeddings().register_forward_pre_hook(narrow):
+        def after_body(_body: object, _arguments: object, output: Any) -> None:
+            output.last_hidden_state = narrow(output.last_hidden_state)
+
+        if self._odd_head:
+            hook = self.model.base_model.register_forward_hook(after_body)
+        else:
+            head = self.model.get_output_embeddings()
+            hook = head.register_forward_pre_hook(lambda _, arguments: narrow(arguments[0]))
+        with hook:
             logits: Tensor = self.model(**inputs).logits[0]
         return logits
 
+    def _has_odd_head(self) -> bool:
+        """Whether the logits come from elsewhere than the output layer, as MobileBERT's do."""
+        head = self.model.get_output_embeddings()
+        if head is None:
+            return False
+        widths = []
+        with head.register_forward_hook(lambda _, __, output: widths.append(output.shape[-1])):
+            logits = self.model(input_ids=self.tensor([range(8)])).logits
+        return widths != [logits.shape[-1]]
+
     def _dtype(self, precision: str) -> torch.dtype:
-        if self.kind == "xlnet":  # its attention code mixes types and fails below float32
+        # An odd head shares its weights with the body in ways that `cast_body` cannot part.
+        if self.kind in _FLOAT32_ONLY or self._odd_head:
             return torch.float32
         if precision == "auto":
             return torch.bfloat16 if has_bfloat16(self.device) else torch.float32
@@ -108,10 +142,24 @@ class Checkpoint:
         return int(positions if padding is None else positions - padding - 1)
 
 
+def best_device() -> torch.device:
+    if torch.cuda.is_available():
+        return torch.device("cuda")
+    return torch.device("mps" if torch.backends.mps.is_available() else "cpu")
+
+
+def _avoid_rival_openmp() -> None:
+    """On macOS these bring a second OpenMP, and the worker threads of two crash the process."""
+    if sys.platform == "darwin" and {"lightgbm", "xgboost"} & sys.modules.keys():
+        torch.set_num_threads(1)
+
+
 def has_bfloat16(device: torch.device) -> bool:
     """In hardware: emulated, it is several times slower than float32."""
     if device.type == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    if device.type == "mps":  # it depends on the chip, and torch does not say
+        return False
     abilities = torch.cpu.get_capabilities()
     return any(abilities.get(name) for name in ("avx512_bf16", "amx_bf16"))
 

@@ -17,13 +17,23 @@ class Reader:
     def __init__(self, folder: Path, precision: str, name: str) -> None:
         self.checkpoint = Checkpoint(folder, name, transformers.AutoModelForCausalLM, precision)
         tokenizer = self.checkpoint.splitter.tokenizer
-        # A masked model also loads as a causal one, and would then see the word it is to guess.
-        if tokenizer.mask_token_id is not None or tokenizer.eos_token_id is None:
-            raise LcpError(f"the model {name} does not read left to right. Use one like GPT-2.")
         self._start = (
             tokenizer.eos_token_id if tokenizer.bos_token_id is None else tokenizer.bos_token_id
         )
+        # BART's decoder loads alone too, but never learnt to read without its encoder.
+        half = transformers.AutoConfig.from_pretrained(
+            folder, trust_remote_code=False
+        ).is_encoder_decoder
+        if self._start is None or half or self._looks_ahead():
+            raise LcpError(f"the model {name} does not read left to right. Use one like GPT-2.")
         self.checkpoint.cast_body()
+
+    def _looks_ahead(self) -> bool:
+        """A masked model also loads as a causal one, and would see the word that it is to guess."""
+        middle = len(self.checkpoint.splitter.tokenizer) // 2
+        inputs = self.checkpoint.padded([[self._start, middle], [self._start, middle + 1]])
+        one, other = self.checkpoint.model(**inputs).logits[:, 0]
+        return not torch.allclose(one, other, atol=1e-4)
 
     @torch.inference_mode()
     def surprisals(self, contexts: Sequence[Context], window: int) -> list[NDArray[Any]]:
