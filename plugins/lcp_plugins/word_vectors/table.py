@@ -40,7 +40,7 @@ class VectorTable:
         rows = np.array([self._rows.get(t, -1) if t.isalpha() else -1 for t in targets], int)
         listed = rows >= 0
         found[listed] = self._steps[rows[listed]]
-        for place in np.flatnonzero(~listed):
+        for place in np.flatnonzero(~listed).tolist():
             spellings = filter(None, map(self._spelling, _words(targets[place])))
             if words := [self._steps[spelling].mean(axis=0) for spelling in spellings]:
                 found[place] = sum(words) / len(words)
