@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 LCP := $(BIN)/lcp-features
 
-.PHONY: demo test lint docs models
+.PHONY: demo test lint docs models vectors
 
 demo: .venv/installed
 	$(LCP) build sample
@@ -32,6 +32,10 @@ models: .venv/installed
 	$(LCP) train $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train) \
 		--recipe shipped --option leaves=24 --option learning_rate=0.025 --option trees=400 \
 		-o resources/lcp_resources/models/readers.lcp
+
+# About ten minutes on two cores. The shipped models then need `make models`.
+vectors: .venv/installed-dev
+	$(BIN)/python -m lcp_plugins.word_vectors.build
 
 .venv/installed: pyproject.toml
 	$(PYTHON) -m venv .venv

@@ -87,7 +87,9 @@ class FeatureStore:
         """For the package's own modules: a dataset that is read chunk by chunk."""
         if isinstance(source, DatasetReader):
             return source
-        return DatasetReader(source, self.registry, self.home, self.language, options)
+        return DatasetReader(
+            source, self.registry, self.home, self.language, options, commercial=self.commercial
+        )
 
     def matrix(self, rows: Any, features: Wanted | None = None) -> pd.DataFrame:
         """One row of numbers per input row, under a DataFrame's own index or else the ids."""
@@ -114,17 +116,21 @@ class FeatureStore:
         columns: Mapping[str, str] | None = None,
         encoding: str | None = None,
         decimal: str | None = None,
+        sheet: str | None = None,
+        skip_bad_rows: bool = False,
     ) -> pd.DataFrame:
         """A dataset as a clean DataFrame; with `labels`, `complexity` and `label` are numbers."""
         import pandas as pd
 
-        data = self.open(source, ReadOptions(format, encoding, columns or {}, decimal))
+        data = self.open(
+            source, ReadOptions(format, encoding, columns or {}, decimal, sheet, skip_bad_rows)
+        )
         labelled = read_labelled([data], needs_context=False) if labels else None
         rows = labelled.rows if labelled else data.read(needs_context=False)
         starts, ends = (pd.array([s and s[end] for s in rows.spans], "Int64") for end in (0, 1))
         table: dict[str, Any] = {"id": rows.ids, "sentence": rows.sentences, "token": rows.targets}
         table |= {"start": starts, "end": ends, "language": rows.languages}
-        others = {name: cells for name, cells in rows.fields.items() if name not in table}
+        others = {name: cells.values() for name, cells in rows.fields.items() if name not in table}
         if labelled:
             numbers = {"complexity": labelled.scores, "label": labelled.classes}
             others = {name: cells for name, cells in others.items() if name not in numbers}
@@ -143,6 +149,8 @@ class FeatureStore:
         decimal: str | None = None,
         licence: str = "not stated",
         citation: str = "",
+        sheet: str | None = None,
+        skip_bad_rows: bool = False,
     ) -> dict[str, Any]:
         """Make a table, or a corpus's counts, a feature; or replace the catalogue's lexicon."""
         about = self.lexicon_store.add(
@@ -150,12 +158,20 @@ class FeatureStore:
             source,
             corpus=corpus,
             language=self.language,
-            options=ReadOptions(encoding=encoding, columns=columns or {}, decimal=decimal),
+            options=ReadOptions(None, encoding, columns or {}, decimal, sheet, skip_bad_rows),
             counts=counts,
             licence=licence,
             citation=citation,
         )
         return asdict(about)
+
+    def lexicon(self, name: str) -> pd.DataFrame:
+        import pandas as pd
+
+        stored = self.lexicon_store.get(name)
+        entries = stored.entries()
+        words = pd.Index([word for word, _ in entries], name="word")
+        return pd.DataFrame([values for _, values in entries], words, list(stored.columns))
 
     def _or_default(self, features: Wanted | None) -> Wanted:
         return self.default_features if features is None else features

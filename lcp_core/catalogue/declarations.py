@@ -87,6 +87,12 @@ class Layout:
     fields: Sequence[str | None]
     #: Whether a row's cells look like this format.
     matches: Callable[[Sequence[str]], bool]
+    _: KW_ONLY
+    #: For a format whose rows are not yet a dataset's. It takes the rows' cells and the dataset's
+    #: `companions`, and yields a dictionary of columns for each target. `fields` is then not used.
+    read: (
+        Callable[[Iterable[Sequence[str]], Sequence[Path]], Iterable[Mapping[str, Any]]] | None
+    ) = None
 
 
 @dataclass(frozen=True)
@@ -99,6 +105,8 @@ class Dataset:
     #: Whether its licence allows commercial use.
     commercial: bool = False
     layout: str | None = None
+    #: Further files for its layout's `read`, such as the official splits.
+    companions: Sequence[Download | Path] = ()
     language: str = ENGLISH
     #: Results on this dataset: system, then metric, then value.
     published: Mapping[str, Mapping[str, float]] = field(default_factory=dict)

@@ -2,8 +2,10 @@
 
 import errno
 import gc
+import io
 import logging
 import os
+import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -46,6 +48,8 @@ class _Commands(click.Group):
         return plugins
 
     def invoke(self, ctx: click.Context) -> Any:
+        if isinstance(sys.stdout, io.TextIOWrapper) and not sys.stdout.isatty():
+            sys.stdout.reconfigure(encoding="utf-8")  # Windows would give a pipe its code page
         with _messages(), _plain_errors():
             return super().invoke(ctx)
 

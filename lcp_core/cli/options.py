@@ -5,6 +5,7 @@ from __future__ import annotations
 import functools
 import json
 import os
+import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -143,7 +144,11 @@ _TABLE = (
         metavar="FIELD=HEADER",
         help="Say which column holds a field.",
     ),
-    click.Option(["--encoding"], help="If not UTF-8, UTF-16 or Windows-1252."),
+    click.Option(["--encoding"], help="The file's encoding, if it is misjudged."),
+    click.Option(["--sheet"], metavar="NAME", help="A workbook's sheet, if several fit."),
+    click.Option(
+        ["--skip-bad-rows"], is_flag=True, help="Count and skip the rows that cannot be read."
+    ),
     click.Option(
         ["--decimal"], type=click.Choice([".", ","]), help="The decimal mark, if in doubt."
     ),
@@ -199,8 +204,16 @@ def check_output(output: Path | None, *sources: str | None) -> None:
     """Before the work starts, so that hours of it are not lost to a wrong path."""
     if output is None:
         return
-    if output.is_file() and any(s and Path(s).is_file() and output.samefile(s) for s in sources):
+    if output.is_file() and any(_is_same_file(output, source) for source in filter(None, sources)):
         raise LcpError(f"{output} is also an input. Write to another file.")
     folder = next(path for path in output.absolute().parents if path.exists())
     if not (output.exists() and not output.is_file()) and not os.access(folder, os.W_OK | os.X_OK):
         raise LcpError(f"{output} cannot be written. Check that {folder} is a writable folder.")
+
+
+def _is_same_file(output: Path, source: str) -> bool:
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
+    except OSError:  # the name of a dataset or a model, or an input that is no file
+        return False
+    return os.path.samestat(status, output.stat())

@@ -1,14 +1,17 @@
 """Which column of a dataset is which."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
 
 from lcp_core.catalogue.declarations import Layout
-from lcp_core.errors import LcpError, suggest
+from lcp_core.errors import LcpError, suggest, warn
 from lcp_core.language.text import slug
-from lcp_core.tables.headers import Body, find_body, headerless_body
-from lcp_core.tables.numbers import is_number
-from lcp_core.tables.table import Table, filled_width
+from lcp_core.tables.options import ReadOptions
+from lcp_core.tables.sources import records_table
+from lcp_core.tables.table import Body, Table, filled_width
 
 #: Each field's usual headers. Its own name wins; two of the others together are ambiguous.
 HEADERS = {
@@ -40,10 +43,21 @@ class Fields:
     doubts: dict[str, LcpError] = field(default_factory=dict)
 
 
+def sheet_fit(table: Table, layouts: Iterable[Layout], options: ReadOptions) -> int:
+    """A header says more than a shape, and any column of notes could be a list of words."""
+    try:
+        fields = find_fields(table, layouts, options)
+    except LcpError:
+        return 0
+    named = not fields.body.names[fields.places["token"]].isdecimal()
+    return 1 + 2 * named + (table.width > 1)
+
+
 def find_fields(
-    table: Table, layouts: Iterable[Layout], format: str | None, columns: Mapping[str, str]
+    table: Table, layouts: Iterable[Layout], options: ReadOptions, companions: Sequence[Path] = ()
 ) -> Fields:
     known = {layout.name: layout for layout in layouts}
+    format, columns = options.format, options.columns
     if format is not None and format not in known and format not in GENERAL_FORMATS:
         names = [*GENERAL_FORMATS, *known]
         raise LcpError(f"no format named '{format}'. There are: {', '.join(names)}.")
@@ -52,31 +66,66 @@ def find_fields(
             raise LcpError(
                 f"'{name}' is not a field.{suggest(name, HEADERS)} They are: {', '.join(HEADERS)}."
             )
+    fitting = [known[format]] if format in known else [] if format else _fitting(table, known)
+    if converting := next((layout for layout in fitting if layout.read), None):
+        converted = _converted(table, converting, companions)
+        return _by_header(Body(converted, converted.header or ()), columns)
     given = columns.get("token", "")
     token_headers = {slug(given)} if given else {"token", *HEADERS["token"]}
     if format != "words" and not given.isdecimal():
-        body = find_body(table, lambda names: not token_headers.isdisjoint(names))
+        body = table.under_header(lambda names: not token_headers.isdisjoint(names))
         if body:
             return _by_header(body, columns)
-    body = headerless_body(table)
+    body = table.without_header()
     if given:
         return _by_header(body, columns)
-    if format in known:
-        return _by_position(body, known[format])
     if format == "words" or (format is None and table.width == 1 and not _looks_like_prose(table)):
+        if format is None:
+            _warn_of_a_late_header(table, token_headers)
         return Fields(body, {"token": 0})
-    sample = [cells[: filled_width(cells)] for _, cells in table.head[-20:] if len(cells) > 1]
-    fitting = [
-        layout
-        for layout in known.values()
-        if format is None and 2 * sum(map(layout.matches, sample)) > len(sample)
-    ]
     if len(fitting) == 1:
         return _by_position(body, fitting[0])
     if fitting:
         names = [layout.name for layout in fitting]
         raise LcpError(f"{table.name} could be {' or '.join(names)}. Say which with --format.")
-    raise _no_target_column(table, table.head[0][1] if table.head else [])
+    raise _no_target_column(table, table.head[0][1])
+
+
+def _fitting(table: Table, layouts: Mapping[str, Layout]) -> list[Layout]:
+    sample = [cells for _, cells in table.head[-20:] if len(cells) > 1]
+    return [x for x in layouts.values() if 2 * sum(map(x.matches, sample)) > len(sample)]
+
+
+def _converted(table: Table, layout: Layout, companions: Sequence[Path]) -> Table:
+    def records() -> Iterator[tuple[int, Mapping[str, Any]]]:
+        assert layout.read
+        line = 0
+
+        def rows() -> Iterator[list[str]]:
+            nonlocal line
+            for chunk in table:
+                for line, cells in chunk.rows():  # noqa: B007
+                    yield cells[: filled_width(cells)]
+
+        try:
+            for record in layout.read(rows(), companions):
+                yield line, record
+        except (LookupError, SyntaxError, TypeError, ValueError) as error:
+            raise LcpError(
+                f"{table.name}, line {line}: not in the format {layout.name} ({error!r}). Correct "
+                "the line, or give another --format."
+            ) from error
+
+    return records_table(table.name, records)
+
+
+def _warn_of_a_late_header(table: Table, token_headers: set[str]) -> None:
+    for (before, _), (line, cells) in pairwise(table.head[:6]):
+        if line - before > 1 and slug(cells[0]) in token_headers:
+            warn(
+                f"{table.name}, line {line}: '{cells[0]}' was read as a word. If it is the header, "
+                "remove the lines above it; if not, --format words says so."
+            )
 
 
 def _by_header(body: Body, columns: Mapping[str, str]) -> Fields:
@@ -113,7 +162,7 @@ def _by_position(body: Body, layout: Layout) -> Fields:
 
 
 def _looks_like_prose(table: Table) -> bool:
-    lines = [cells[0] for _, cells in table.head if not is_number(cells[0])]
+    lines = [cells[0] for _, cells in table.head if any(map(str.isalpha, cells[0]))]
     return 2 * sum(len(line.split()) > 8 for line in lines) > len(lines)
 
 

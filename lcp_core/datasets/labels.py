@@ -7,10 +7,13 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from lcp_core.datasets.fields import LABEL_FIELDS
 from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
-from lcp_core.tables.numbers import is_number, parse_numbers
+from lcp_core.tables import numbers
+from lcp_core.tables.numbers import NumberColumn, settle
+from lcp_core.tables.options import BadRows
 
 
 @dataclass
@@ -57,10 +60,20 @@ def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
     rows = data.read(needs_context=needs_context)
     if not rows:
         raise LcpError(f"{data.name} has no rows.")
-    scores = _numbers(data, rows, "complexity")
     # Beside a score, a column called `label` or `class` may just as well hold categories.
-    wanted = scores is None or any(map(is_number, rows.column("label")))
-    classes = _numbers(data, rows, "label") if wanted else None
+    names = [name for name in LABEL_FIELDS if name in data.fields.places]
+    if len(names) == 2 and not holds_numbers(rows, "label"):
+        names.remove("label")
+    labels = {
+        name: _numbers(data, rows, name, data.bad_rows, allow_missing=False) for name in names
+    }
+    good = data.bad_rows.others(rows.lines)
+    data.bad_rows.report()
+    if not good.size:
+        raise LcpError(f"{data.name} has no row with a label that is a number.")
+    if len(good) < len(rows):
+        rows, labels = rows.take(good), {name: values[good] for name, values in labels.items()}
+    scores, classes = labels.get("complexity"), labels.get("label")
     if classes is not None and not _is_binary(classes):
         scores, classes = (classes if scores is None else scores), None
     if scores is not None and classes is None and _is_binary(scores) and len(set(scores)) == 2:
@@ -73,23 +86,27 @@ def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
     return Labelled(rows, scores, classes, np.full(len(rows), data.name, dtype=object))
 
 
-def _numbers(data: DatasetReader, rows: Rows, name: str) -> NDArray[Any] | None:
-    if name not in data.fields.places:
-        return None
-    return column_numbers(data, rows, name)
+def holds_numbers(rows: Rows, name: str) -> bool:
+    return numbers.holds_numbers(rows.cells(name))
 
 
-def column_numbers(data: DatasetReader, rows: Rows, name: str) -> NDArray[Any]:
-    header = data.fields.body.header[data.columns[name]]
-    cells = rows.column(name)
-    values = parse_numbers(cells, rows.lines, data.name, header, decimal=data.options.decimal)
-    if None in values:
-        at = values.index(None)
-        raise LcpError(
-            f"{data.name}, line {rows.lines[at]}: the label '{cells[at]}' is not a number. "
-            "Fill it in or remove the row."
-        )
-    return np.array(values)
+def column_numbers(
+    data: DatasetReader, rows: Rows, name: str, *, allow_missing: bool = False
+) -> NDArray[Any]:
+    """One number for each row, so here no row can be skipped."""
+    return _numbers(data, rows, name, BadRows(data.name, skip=None), allow_missing)
+
+
+def _numbers(
+    data: DatasetReader, rows: Rows, name: str, bad_rows: BadRows, allow_missing: bool
+) -> NDArray[Any]:
+    body = data.fields.body
+    column = NumberColumn(body.header[data.columns[name]], data.decimal_mark(name))
+    column.add(rows.cells(name), rows.lines)
+    (values,) = settle([column], rows.lines, body.table, bad_rows)
+    for line in [] if allow_missing else rows.lines[np.isnan(values)].tolist():
+        bad_rows.add(line, f"the column '{column.header}' has no number. Fill it in.")
+    return values
 
 
 def _is_binary(values: NDArray[Any]) -> bool:

@@ -2,27 +2,40 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
 from lcp_core._utils import limits
+from lcp_core._utils.arrays import Distinct, distinct_text, number_array, to_numpy
 from lcp_core._utils.files import file_digest
 from lcp_core.catalogue.declarations import Dataset, Download
 from lcp_core.catalogue.downloads import locate
-from lcp_core.datasets.fields import find_fields
-from lcp_core.datasets.rows import Rows, Span
-from lcp_core.datasets.targets import covers, find_target, token_span
-from lcp_core.errors import LcpError, UnavailableError, first_few, warn
+from lcp_core.datasets import offsets
+from lcp_core.datasets.fields import find_fields, sheet_fit
+from lcp_core.datasets.objects import name_columns
+from lcp_core.datasets.rows import Located, Rows
+from lcp_core.datasets.targets import covers, find_target
+from lcp_core.errors import LcpError, LicenceError, UnavailableError, first_few, warn
 from lcp_core.language.codes import ENGLISH, language_code
 from lcp_core.language.text import clean_word
 from lcp_core.registry import Registry
-from lcp_core.tables.delimited import Record
+from lcp_core.tables.cells import Cells, Chunk
+from lcp_core.tables.numbers import NumberColumn
 from lcp_core.tables.options import ReadOptions
-from lcp_core.tables.table import open_table
+from lcp_core.tables.sources import Purpose, open_table
 
 CHUNK_ROWS = 5000
-_CHUNK_CHARS = 5_000_000
+_CHUNK_BYTES = 8_000_000
+_EMPTY_TARGET = (
+    "the target is empty. Fill it in or remove the row. (pandas reads the words `null` and `None` "
+    "as empty, unless keep_default_na=False.)"
+)
 
 
 class Oddity:
@@ -32,10 +45,9 @@ class Oddity:
         self._message, self._count = message, 0
         self._lines: list[int] = []
 
-    def add(self, line: int) -> None:
-        self._count += 1
-        if self._count <= 5:
-            self._lines.append(line)
+    def add(self, lines: list[int]) -> None:
+        self._count += len(lines)
+        self._lines = [*self._lines, *lines][:5]
 
     def report(self, source: str) -> None:
         if self._count:
@@ -53,52 +65,54 @@ class DatasetReader:
         home: Path,
         language: str | None = None,
         options: ReadOptions | None = None,
+        *,
+        commercial: bool = False,
     ) -> None:
         self.options = options = options or ReadOptions()
         self.entry: Dataset | None = None
+        companions: list[Path] = []
         if isinstance(source, str | Path) and source != "-":
-            source, self.entry = _resolve(source, registry, home)
-        table = open_table(source, options.encoding)
+            self.entry, (source, *companions) = _resolve(source, registry, home, commercial)
+        if self.entry and not options.format:
+            options = replace(options, format=self.entry.layout)
+        fit = partial(sheet_fit, layouts=registry.layouts, options=options)
+        table, self.bad_rows = open_table(source, Purpose(name_columns, fit), options)
         self.name = self.entry.name if self.entry else table.name
-        layout = options.format or (self.entry.layout if self.entry else None)
-        self.fields = find_fields(table, registry.layouts, layout, options.columns)
-        self._language = language
+        self.fields = find_fields(table, registry.layouts, options, companions)
         self._default_language = language or (self.entry.language if self.entry else ENGLISH)
-        named = {place: name for name, place in self.fields.places.items()}
+        self._rows_name_languages = "language" in self.fields.places and not language
+        self._offsets = offsets.Offsets()
+        self._decimal_marks: dict[str, str | None] = {}
+        named = set(self.fields.places.values())
         others = {name: p for p, name in enumerate(self.fields.body.names) if p not in named}
         self.columns = {**others, **self.fields.places}
 
     @cached_property
     def languages(self) -> list[str]:
         """Known before the first chunk, because they decide the matrix's columns."""
-        place = self.columns.get("language")
-        if place is None or self._language:
-            return [self._default_language]
-        first_lines: dict[str, int] = {}
-        for line, cells in self.fields.body:
-            first_lines.setdefault(cells[place], line)
-        codes = {self._language_of(cell, line) for cell, line in first_lines.items()}
+        codes: set[str] = set()
+        if self._rows_name_languages:
+            for chunk in self.fields.body.chunks(self.bad_rows):
+                codes.update(self._languages(chunk).take(self.bad_rows.others(chunk.lines)).items)
         return sorted(codes) or [self._default_language]
 
-    def chunks(self, *, needs_context: bool = True) -> Iterator[Rows]:
+    def chunks(self, *, needs_context: bool = True, size: int = CHUNK_ROWS) -> Iterator[Rows]:
         """At least one chunk, so that an empty file still gives its header."""
         lost = Oddity("the target is not in its sentence on {}; context features are NaN there.")
         other = Oddity("the offsets cover other text than the target on {}; they were followed.")
         done = 0
-        for records in self._batches():
-            rows = self._rows(records, done)
-            done += len(rows)
-            for line, sentence, span, target in zip(
-                rows.lines, rows.sentences, rows.spans, rows.targets, strict=True
-            ):
-                if span is None:
-                    lost.add(line)
-                elif not covers(sentence, span, target):
-                    other.add(line)
+        for chunk in self._resized(size):
+            rows = self._rows(chunk, done)
+            done += len(chunk.lines)
+            if needs_context and None in rows.spans:
+                lost.add([n for n, span in zip(rows.lines, rows.spans, strict=True) if not span])
+            if needs_context and not self.columns.keys().isdisjoint(offsets.FIELDS):
+                found = zip(rows.lines, rows.sentences, rows.spans, rows.targets, strict=True)
+                other.add([n for n, text, span, t in found if span and not covers(text, span, t)])
             yield rows
-        if needs_context:
-            lost.report(self.name)
-            other.report(self.name)
+        self.bad_rows.report()
+        lost.report(self.name)
+        other.report(self.name)
 
     def read(self, *, needs_context: bool = True) -> Rows:
         return Rows.concatenate(list(self.chunks(needs_context=needs_context)))
@@ -111,100 +125,129 @@ class DatasetReader:
             for name in filter(None, map(str.strip, listed.split(",")))
         ]
 
-    def _batches(self) -> Iterator[list[Record]]:
-        batch: list[Record] = []
-        size = 0
-        for record in self.fields.body:
-            if len(batch) == CHUNK_ROWS or size > _CHUNK_CHARS:
-                yield batch
-                batch, size = [], 0
-            batch.append(record)
-            size += sum(map(len, record[1]))
-        yield batch
+    def decimal_mark(self, name: str) -> str | None:
+        """The whole column decides it, so that no chunk is read differently from another."""
+        if not self.options.decimal and name not in self._decimal_marks:
+            column = NumberColumn(name, None)
+            for chunk in self.fields.body.chunks(self.bad_rows):
+                column.add(chunk.columns[self.columns[name]], chunk.lines)
+                if column.mark:
+                    break
+            self._decimal_marks[name] = column.mark
+        return self.options.decimal or self._decimal_marks[name]
 
-    def _rows(self, records: list[Record], done: int) -> Rows:
-        lines = [line for line, _ in records]
-        cells = {name: [row[place] for _, row in records] for name, place in self.columns.items()}
-        targets = list(map(clean_word, cells["token"]))
-        sentences = cells.get("sentence") or [""] * len(lines)
-        for line, target, sentence in zip(lines, targets, sentences, strict=True):
-            if not 0 < len(target) <= limits.TARGET_CHARS or len(sentence) > limits.SENTENCE_CHARS:
-                raise LcpError(f"{self.name}, line {line}: {_row_fault(target)}")
-        numbers = map(str, range(done + 1, done + len(lines) + 1))
-        ids = [
-            given.strip() or number
-            for given, number in zip(cells.get("id") or [""] * len(lines), numbers, strict=True)
-        ]
-        languages = [self._default_language] * len(lines)
-        if "language" in cells and not self._language:
-            languages = list(map(self._language_of, cells["language"], lines))
-        spans = list(map(find_target, sentences, targets, self._hints(cells, sentences, lines)))
-        return Rows(ids, targets, sentences, spans, languages, lines, cells)
+    def _resized(self, size: int) -> Iterator[Chunk]:
+        """The table's chunks, cut and joined so that none has more than `size` rows."""
+        pieces: list[Chunk] = []
+        rows = text_bytes = 0
+        for chunk in self.fields.body.chunks(self.bad_rows):
+            for start in range(0, len(chunk.lines), size):
+                piece = chunk.take(np.arange(start, min(start + size, len(chunk.lines))))
+                if rows + len(piece.lines) > size or text_bytes > _CHUNK_BYTES:
+                    yield self._joined(pieces)
+                    pieces, rows, text_bytes = [], 0, 0
+                pieces.append(piece)
+                rows += len(piece.lines)
+                text_bytes += sum(cells.text.nbytes for cells in piece.columns)
+        yield self._joined(pieces)
 
-    def _hints(
-        self, cells: dict[str, list[str]], sentences: list[str], lines: list[int]
-    ) -> list[Span | None]:
-        def offsets(name: str) -> list[int | None]:
-            column = cells.get(name) or [""] * len(lines)
-            return [self._offset(cell, name, n) for cell, n in zip(column, lines, strict=True)]
+    def _joined(self, pieces: list[Chunk]) -> Chunk:
+        if not pieces:
+            return Chunk(np.empty(0, int), [Cells.empty(0) for _ in self.fields.body.header])
+        columns = zip(*(piece.columns for piece in pieces), strict=True)
+        return Chunk(
+            np.concatenate([p.lines for p in pieces]), list(map(Cells.concatenate, columns))
+        )
 
-        if "start" in cells:
-            return [
-                None if start is None else (start, start + len(token) if end is None else end)
-                for start, end, token in zip(
-                    offsets("start"), offsets("end"), cells["token"], strict=True
-                )
-            ]
-        if "token_index" in cells:
-            return [
-                None if index is None else token_span(sentence, index)
-                for sentence, index in zip(sentences, offsets("token_index"), strict=True)
-            ]
-        return [None] * len(lines)
+    def _rows(self, chunk: Chunk, done: int) -> Rows:
+        """Rows that are skipped keep their numbers, so that the others line up with the source."""
+        cells = {name: chunk.columns[place] for name, place in self.columns.items()}
+        written = distinct_text(cells["token"].text)
+        targets = written.mapped(map(clean_word, written.items))
+        self._check(cells, targets, chunk.lines)
+        given = {
+            name: offsets.read_offsets(cells[name], chunk.lines, name, self.bad_rows)
+            for name in offsets.FIELDS
+            if name in cells
+        }
 
-    def _offset(self, cell: str, name: str, line: int) -> int | None:
-        whole, _, fraction = cell.strip().replace(",", ".").partition(".")
-        if whole.isdecimal() and len(whole) < 10 and fraction in ("", "0", "00"):
-            return int(whole)
-        if cell.strip():
-            raise LcpError(f"{self.name}, line {line}: the {name} '{cell[:40]}' is not an offset.")
-        return None
+        def locate() -> Located:
+            texts = cells["sentence"].text.to_pylist() if "sentence" in cells else None
+            sentences, words = texts or [""] * len(chunk.lines), targets.spread()
+            hints = self._offsets.hints(given, sentences, words)
+            return sentences, list(map(find_target, sentences, words, hints))
 
-    def _language_of(self, cell: str, line: int) -> str:
-        try:
-            return language_code(cell) if cell.strip() else self._default_language
-        except LcpError as error:
-            raise LcpError(f"{self.name}, line {line}: {error}") from error
+        ids = _ids(cells.get("id"), done + 1 + np.arange(len(chunk.lines)))
+        rows = Rows(ids, targets, self._languages(chunk), chunk.lines, locate, cells)
+        good = self.bad_rows.others(chunk.lines)
+        return rows if len(good) == len(rows) else rows.take(good)
+
+    def _check(self, cells: dict[str, Cells], targets: Distinct, lines: NDArray[Any]) -> None:
+        for name in {"token", "sentence"} & cells.keys():
+            if cells[name].nested:
+                raise LcpError(f"{self.name}: each {name} must be one text, not a list of them.")
+        lengths = np.fromiter(map(len, targets.items), int)[targets.places]
+        too_long = "the {} is longer than the limit of {:,} characters.".format
+        faults = {
+            _EMPTY_TARGET: lengths == 0,
+            too_long("target", limits.TARGET_CHARS): lengths > limits.TARGET_CHARS,
+        }
+        if "sentence" in cells:
+            lengths = to_numpy(pc.utf8_length(cells["sentence"].text))
+            faults[too_long("sentence", limits.SENTENCE_CHARS)] = lengths > limits.SENTENCE_CHARS
+        for cause, faulty in faults.items():
+            for line in lines[faulty].tolist():
+                self.bad_rows.add(line, cause)
+
+    def _languages(self, chunk: Chunk) -> Distinct:
+        if not self._rows_name_languages:
+            return Distinct([self._default_language], np.zeros(len(chunk.lines), np.intp))
+        written = distinct_text(chunk.columns[self.columns["language"]].text)
+        codes = [self._default_language] * len(written.items)
+        for place, name in enumerate(written.items):
+            try:
+                codes[place] = language_code(name) if name.strip() else codes[place]
+            except LcpError as error:
+                for line in chunk.lines[written.places == place].tolist():
+                    self.bad_rows.add(line, str(error))
+        return written.mapped(codes)
 
 
-def _resolve(source: str | Path, registry: Registry, home: Path) -> tuple[Path, Dataset | None]:
+def _ids(given: Cells | None, numbers: NDArray[Any]) -> pa.Array:
+    numbered = number_array(numbers).cast(pa.large_string())
+    if given is None:
+        return numbered
+    ids = pc.utf8_trim_whitespace(given.text)
+    return pc.if_else(pc.binary_length(ids).cast(pa.bool_()), ids, numbered)
+
+
+def _resolve(
+    source: str | Path, registry: Registry, home: Path, commercial: bool
+) -> tuple[Dataset | None, list[Path]]:
+    """The catalogue's entry, if there is one, and the file with its companions."""
     path = Path(source).expanduser()
-    if path.exists() and not (path.is_dir() and str(source) in registry.datasets):
-        # An official file keeps its language when it is given by path, even if it was edited.
-        for entry in registry.datasets:
-            if isinstance(entry.file, Download) and path.name == Path(entry.file.path).name:
-                whole = path.is_file() and file_digest(path) == entry.file.sha256
-                edited = replace(entry, name=str(source), layout=None, published={})
-                return path, entry if whole else edited
-        return path, None
-    entry = registry.datasets[str(source)]
+    by_path = path.exists() and not (path.is_dir() and str(source) in registry.datasets)
+    entry = _entry_of(path, registry) if by_path else registry.datasets[str(source)]
+    if commercial and entry and not entry.commercial:
+        raise LicenceError.refusing(f"the dataset {entry.name}", entry.licence)
+    if by_path or entry is None:
+        return entry, [path]
     try:
-        return locate(entry.file, home), entry
+        return entry, [locate(file, home) for file in (entry.file, *entry.companions)]
     except UnavailableError as error:
         raise LcpError(
             f"the dataset {entry.name} cannot be had: {error} Or give the path of your own copy."
         ) from error
 
 
-def _row_fault(target: str) -> str:
-    if not target:
-        return (
-            "the target is empty. Fill it in or remove the row. (pandas reads the words `null` "
-            "and `None` as empty, unless keep_default_na=False.)"
-        )
-    if len(target) > limits.TARGET_CHARS:
-        return f"the target is longer than the limit of {limits.TARGET_CHARS:,} characters."
-    return f"the sentence is longer than the limit of {limits.SENTENCE_CHARS:,} characters."
+def _entry_of(path: Path, registry: Registry) -> Dataset | None:
+    """An official file keeps its language when it is given by path, even if it was edited."""
+    for entry in registry.datasets:
+        if isinstance(entry.file, Download) and path.name == Path(entry.file.path).name:
+            if path.is_file() and file_digest(path) == entry.file.sha256:
+                return entry
+            return replace(entry, name=str(path), layout=None, published={})
+    return None
 
 
 def languages_of(datasets: Iterable[DatasetReader]) -> list[str]:

@@ -1,64 +1,114 @@
 """A chunk of a dataset: what the orchestrator works on."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain
-from typing import Self
+from typing import Any, Self
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from lcp_core._utils.arrays import Distinct, distinct, distinct_text, number_array
+from lcp_core.tables.cells import Cells
 
 Span = tuple[int, int]
+Located = tuple[list[str], list[Span | None]]
+"""Each row's sentence, and its target's span there, or None where it is not in it."""
 
 
 @dataclass
 class Rows:
-    """Parallel lists, one item per row."""
+    """Columns. A list with an item for each row is made only when something asks for it."""
 
-    ids: list[str]
-    targets: list[str]
-    sentences: list[str]
-    #: None where the target is not in its sentence.
-    spans: list[Span | None]
-    languages: list[str]
+    id_text: pa.Array
+    distinct_targets: Distinct
+    distinct_languages: Distinct
     #: Line numbers in the source, for messages.
-    lines: list[int]
-    #: Every column of the source, as written, by its field name or else its tidied header.
-    fields: dict[str, list[str]] = field(default_factory=dict)
+    lines: NDArray[Any]
+    locate: Callable[[], Located]
+    #: Every column of the source, by its field name or else its tidied header.
+    fields: dict[str, Cells] = field(default_factory=dict)
 
     @classmethod
     def located(
         cls, sentences: list[str], targets: list[str], spans: Sequence[Span], language: str
     ) -> Self:
         """Rows that come from no table, and whose spans are known."""
-        numbers = list(range(1, len(targets) + 1))
-        languages = [language] * len(targets)
-        return cls(list(map(str, numbers)), targets, sentences, list(spans), languages, numbers)
+        numbers = np.arange(1, len(targets) + 1)
+        languages = Distinct([language], np.zeros(len(targets), np.intp))
+        ids = number_array(numbers).cast(pa.large_string())
+        return cls(ids, distinct(targets), languages, numbers, lambda: (sentences, list(spans)))
 
     def __len__(self) -> int:
-        return len(self.ids)
+        return len(self.lines)
+
+    @cached_property
+    def ids(self) -> list[str]:
+        return list(self.id_text.to_pylist())
+
+    @cached_property
+    def targets(self) -> list[str]:
+        return self.distinct_targets.spread()
+
+    @cached_property
+    def languages(self) -> list[str]:
+        return self.distinct_languages.spread()
+
+    @property
+    def sentences(self) -> list[str]:
+        return self._located[0]
+
+    @property
+    def spans(self) -> list[Span | None]:
+        return self._located[1]
+
+    @cached_property
+    def _located(self) -> Located:
+        return self.locate()
+
+    def cells(self, name: str) -> Cells:
+        """Empty if the source has no such column."""
+        return self.fields[name] if name in self.fields else Cells.empty(len(self))
 
     def column(self, name: str) -> list[str]:
-        return self.fields.get(name) or [""] * len(self)
+        return list(self.cells(name).text.to_pylist())
+
+    def distinct(self, name: str) -> Distinct:
+        return distinct_text(self.cells(name).text)
 
     def take(self, places: Iterable[int]) -> Self:
-        chosen = list(places)
+        chosen = np.fromiter(places, np.intp)
+
+        def locate() -> Located:
+            sentences, spans = self._located
+            return [sentences[at] for at in chosen], [spans[at] for at in chosen]
+
         return type(self)(
-            [self.ids[place] for place in chosen],
-            [self.targets[place] for place in chosen],
-            [self.sentences[place] for place in chosen],
-            [self.spans[place] for place in chosen],
-            [self.languages[place] for place in chosen],
-            [self.lines[place] for place in chosen],
-            {name: [cells[place] for place in chosen] for name, cells in self.fields.items()},
+            self.id_text.take(number_array(chosen)),
+            self.distinct_targets.take(chosen),
+            self.distinct_languages.take(chosen),
+            self.lines[chosen],
+            locate,
+            {name: cells.take(chosen) for name, cells in self.fields.items()},
         )
 
     @classmethod
     def concatenate(cls, chunks: Sequence[Self]) -> Self:
+        if len(chunks) == 1:
+            return chunks[0]
+
+        def locate() -> Located:
+            sentences = chain.from_iterable(chunk.sentences for chunk in chunks)
+            return list(sentences), list(chain.from_iterable(chunk.spans for chunk in chunks))
+
         names = dict.fromkeys(name for chunk in chunks for name in chunk.fields)
         return cls(
-            list(chain.from_iterable(chunk.ids for chunk in chunks)),
-            list(chain.from_iterable(chunk.targets for chunk in chunks)),
-            list(chain.from_iterable(chunk.sentences for chunk in chunks)),
-            list(chain.from_iterable(chunk.spans for chunk in chunks)),
-            list(chain.from_iterable(chunk.languages for chunk in chunks)),
-            list(chain.from_iterable(chunk.lines for chunk in chunks)),
-            {name: [cell for chunk in chunks for cell in chunk.column(name)] for name in names},
+            pa.concat_arrays([chunk.id_text for chunk in chunks]),
+            distinct(chain.from_iterable(chunk.targets for chunk in chunks)),
+            distinct(chain.from_iterable(chunk.languages for chunk in chunks)),
+            np.concatenate([chunk.lines for chunk in chunks]),
+            locate,
+            {name: Cells.concatenate([chunk.cells(name) for chunk in chunks]) for name in names},
         )

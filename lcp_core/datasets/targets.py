@@ -8,7 +8,8 @@ from functools import lru_cache
 from lcp_core.datasets.rows import Span
 from lcp_core.language.text import LETTER, clean_word, plain_characters
 
-_LETTER = re.compile(LETTER)
+# Thai, Lao, Khmer, kana and Han are written without spaces, so a word may end at any letter.
+_LETTER = re.compile(rf"(?![\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]){LETTER}")
 
 
 def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | None:

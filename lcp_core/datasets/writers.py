@@ -1,32 +1,36 @@
 """Writing matrices and predictions, chunk by chunk, so that a failure leaves the old file."""
 
-import csv
-import io
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeGuard
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from lcp_core._utils.arrays import number_array, text_array, text_scalar
 from lcp_core._utils.files import replacing, write_json
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.matrix import Matrix, spread_names
 
-Chunk = Mapping[str, list[str] | NDArray[Any]]
-"""Text columns, as lists, and then numeric columns."""
+Chunk = Mapping[str, list[str] | pa.Array | NDArray[Any]]
+"""Text columns, as lists or Arrow arrays, and numeric columns."""
 Provenance = Callable[[], dict[str, Any]]
 
 PROVENANCE_KEY = "lcp_features"
-FORMATS = ("csv", "tsv", "parquet", "jsonl", "arrow", "semeval")
+#: Contests' scorers take these as they are: no header, and for those with tabs no quotes.
+_SUBMISSIONS = {"semeval": ",", "mlsp": "\t", "tsar": "\t"}
+_SEPARATORS = {"csv": ",", "tsv": "\t", **_SUBMISSIONS}
+FORMATS = ("parquet", "jsonl", "arrow", *_SEPARATORS)
 _SUFFIXES = {"txt": "tsv", "tab": "tsv", "ndjson": "jsonl", "pq": "parquet", "feather": "arrow"}
-_FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20](?!\d+$)")
+_FORMULA = "^([\t\r\n]|[\\s\\pZ]*[=+\\-@\uff1d\uff0b\uff0d\uff20])"
+_SIGNED_NUMBER = r"^\s*[=+\-@]\d+$"
 _CELLS_AT_ONCE = 500_000
 
 
@@ -44,8 +48,16 @@ def output_format(path: Path | None, named: str | None) -> str:
 def with_text(chunks: Iterable[tuple[Rows, Matrix]], kept: Sequence[str]) -> Iterator[Chunk]:
     """Put the id and the `kept` input columns before each chunk's numbers."""
     for rows, matrix in chunks:
-        copied = {f"input_{n}" if n in matrix else n: rows.column(n) for n in kept if n != "id"}
-        yield {"id": rows.ids, **copied, **matrix}
+        copied = {f"input_{n}" if n in matrix else n: rows.cells(n).text for n in kept if n != "id"}
+        yield {"id": rows.id_text, **copied, **matrix}
+
+
+def as_mlsp(chunks: Iterable[tuple[Rows, Matrix]]) -> Iterator[Chunk]:
+    """MLSP 2024's input, with the score as a fifth column."""
+    for rows, matrix in chunks:
+        language = rows.cells("language").text if "language" in rows.fields else rows.languages
+        written = {name: rows.cells(name).text for name in ("sentence", "token")}
+        yield {"id": rows.id_text, "language": language, **written, "score": matrix["score"]}
 
 
 def write_file(
@@ -58,8 +70,11 @@ def write_file(
         return
     with replacing(path) as partial, partial.open("wb") as stream:
         write_stream(chunks, stream, format, provenance)
+    beside = path.with_name(f"{path.name}.provenance.json")
     if provenance and format != "parquet" and partial != path:
-        write_json(path.with_name(f"{path.name}.provenance.json"), provenance())
+        write_json(beside, provenance())
+    elif partial != path:
+        beside.unlink(missing_ok=True)  # an earlier run's would describe other values
 
 
 def write_stream(
@@ -72,8 +87,10 @@ def write_stream(
             stream.write(_json_lines(chunk).encode())
     else:
         for place, chunk in enumerate(_slices(chunks)):
-            header = place == 0 and format != "semeval"
-            stream.write(_delimited(chunk, "\t" if format == "tsv" else ",", header).encode())
+            columns = _spread(chunk)
+            if place == 0 and format not in _SUBMISSIONS:
+                stream.write(_delimited([text_array([name]) for name in columns], format))
+            stream.write(_delimited(list(columns.values()), format))
 
 
 def as_decimals(values: NDArray[Any]) -> NDArray[Any]:
@@ -93,7 +110,7 @@ def _with_nulls(values: NDArray[Any]) -> Any:
 def _slices(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
     """Text is many times larger than the numbers, so wide chunks are written in pieces."""
     for chunk in chunks:
-        width = sum(1 if isinstance(v, list) or v.ndim == 1 else v.shape[1] for v in chunk.values())
+        width = sum(v.shape[1] if _is_vector(v) else 1 for v in chunk.values())
         step = max(1, _CELLS_AT_ONCE // width)
         for start in range(0, max(1, len(next(iter(chunk.values())))), step):
             yield {name: values[start : start + step] for name, values in chunk.items()}
@@ -103,20 +120,16 @@ def _arrow_table(chunk: Chunk) -> pa.Table:
     return pa.Table.from_arrays(list(map(_arrow_array, chunk.values())), list(chunk))
 
 
-def _arrow_array(values: list[str] | NDArray[Any]) -> pa.Array:
-    """From buffers, because `pa.array` imports pandas, which takes a third of a warm run."""
-    if isinstance(values, list):
-        cells = [cell.encode() for cell in values]
-        offsets = np.cumsum([0, *map(len, cells)], dtype=np.int32)
-        return pa.StringArray.from_buffers(
-            len(cells), pa.py_buffer(offsets), pa.py_buffer(b"".join(cells))
-        )
-    flat = np.ascontiguousarray(values).ravel()
-    # An unknown number is null. A vector keeps its NaNs, so that it reads back as one block.
-    known = pa.py_buffer(np.packbits(~np.isnan(flat), bitorder="little"))
-    buffers = [known if values.ndim == 1 else None, pa.py_buffer(flat)]
-    array = pa.Array.from_buffers(pa.from_numpy_dtype(flat.dtype), len(flat), buffers)
-    return array if values.ndim == 1 else pa.FixedSizeListArray.from_arrays(array, values.shape[1])
+def _is_vector(values: object) -> TypeGuard[NDArray[Any]]:
+    return isinstance(values, np.ndarray) and values.ndim == 2
+
+
+def _arrow_array(values: Any) -> pa.Array:
+    if not isinstance(values, np.ndarray):
+        return (text_array(values) if isinstance(values, list) else values).cast(pa.string())
+    if _is_vector(values):  # it keeps its NaNs, so that it reads back as one block
+        return pa.FixedSizeListArray.from_arrays(number_array(values.ravel()), values.shape[1])
+    return number_array(values, nan_is_null=True)
 
 
 def _write_columnar(
@@ -130,52 +143,58 @@ def _write_columnar(
             for table in chain([first], tables):
                 writer.write_table(table)
         return
-    with pq.ParquetWriter(stream, first.schema) as writer:
-        for table in chain([first], tables):
-            writer.write_table(table)
+    with pq.ParquetWriter(stream, first.schema) as writer, ThreadPoolExecutor(1) as other_core:
+        written = other_core.submit(writer.write_table, first)
+        for table in tables:  # each is made while the one before is being written
+            written.result()
+            written = other_core.submit(writer.write_table, table)
+        written.result()
         if provenance:  # last, because it tells how the values just written were computed
             writer.add_key_value_metadata({PROVENANCE_KEY: json.dumps(provenance())})
 
 
 def _json_lines(chunk: Chunk) -> str:
-    columns = [v if isinstance(v, list) else _with_nulls(v) for v in chunk.values()]
+    columns = [
+        _with_nulls(v) if isinstance(v, np.ndarray) else _arrow_array(v).to_pylist()
+        for v in chunk.values()
+    ]
     rows = (dict(zip(chunk, row, strict=True)) for row in zip(*columns, strict=True))
     return "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
 
 
-def _delimited(chunk: Chunk, separator: str, header: bool) -> str:
-    texts = {name: values for name, values in chunk.items() if isinstance(values, list)}
-    numbers: dict[str, NDArray[Any]] = {}
+def _spread(chunk: Chunk) -> dict[str, pa.Array]:
+    """With a column for each of a vector's numbers."""
+    columns: dict[str, Any] = {}
     for name, values in chunk.items():
-        if not isinstance(values, list):
-            wide = as_decimals(values)
-            if wide.ndim == 1:
-                numbers[name] = wide
-            else:
-                numbers.update(zip(spread_names(name, wide.shape[1]), wide.T, strict=True))
-    # Arrow formats numbers ten times faster than `csv`, but it would quote every text cell.
-    lines = _number_lines(numbers, separator)
-    starts = _text_lines(zip(*texts.values(), strict=True), separator)
-    top = _text_lines([[*texts, *numbers]], separator)[0] + "\n" if header else ""
-    return top + "".join(f"{a}{separator}{b}\n" for a, b in zip(starts, lines, strict=True))
+        values = as_decimals(values) if isinstance(values, np.ndarray) else values
+        if _is_vector(values):
+            columns.update(zip(spread_names(name, values.shape[1]), values.T, strict=True))
+        else:
+            columns[name] = values
+    return {name: _arrow_array(values) for name, values in columns.items()}
 
 
-def _number_lines(numbers: Mapping[str, NDArray[Any]], separator: str) -> list[str]:
-    import pyarrow.csv
+def _delimited(columns: Sequence[pa.Array], format: str) -> bytes:
+    """Not by Arrow's own writer, which puts every text in quotes."""
+    cells = [
+        column.cast(pa.large_string())
+        if pa.types.is_primitive(column.type)
+        else _as_text_cells(column.cast(pa.large_string()), format)
+        for column in columns
+    ]
+    separator = text_scalar(_SEPARATORS[format])
+    lines = pc.binary_join_element_wise(*cells, separator, null_handling="replace")
+    return "\n".join([*lines.to_pylist(), ""]).encode()
 
-    sink = io.BytesIO()
-    options = pyarrow.csv.WriteOptions(include_header=False, delimiter=separator)
-    pyarrow.csv.write_csv(_arrow_table(numbers), sink, options)
-    return sink.getvalue().decode().splitlines()
 
-
-def _text_lines(rows: Iterable[Iterable[str]], separator: str) -> list[str]:
-    class Lines(list[str]):
-        def write(self, line: str) -> None:
-            self.append(line.removesuffix("\r\n"))
-
-    lines = Lines()
+def _as_text_cells(text: pa.Array, format: str) -> pa.Array:
+    if _SUBMISSIONS.get(format) == "\t":
+        return pc.replace_substring_regex(text, "[\t\r\n]", " ")
     # A leading apostrophe is how a spreadsheet is told that `=1+1` is text.
-    guarded = ([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in rows)
-    csv.writer(lines, delimiter=separator).writerows(guarded)
-    return lines
+    formulas = pc.and_not(*(pc.match_substring_regex(text, p) for p in (_FORMULA, _SIGNED_NUMBER)))
+    text = pc.if_else(formulas, pc.utf8_replace_slice(text, 0, 0, "'"), text)
+    quote, nothing = text_scalar('"'), text_scalar("")
+    quoted = pc.binary_join_element_wise(
+        quote, pc.replace_substring(text, '"', '""'), quote, nothing
+    )
+    return pc.if_else(pc.match_substring_regex(text, f'["\r\n{_SEPARATORS[format]}]'), quoted, text)

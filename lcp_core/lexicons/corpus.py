@@ -52,16 +52,17 @@ def corpus_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             if suffix in streams.DECOMPRESSORS:
                 stream = streams.DECOMPRESSORS[suffix](stream)
                 suffix = Path(name).with_suffix("").suffix.lower()
-            head = streams.whole_lines(stream)
+            head = streams.whole_lines(stream, 2**18)
             whole = io.BufferedReader(_Rejoined(head, stream, budget))
             if suffix == ".json":
                 yield from _region_phrases(whole, name)
             elif b"\0" in head and not encoding and head[:2] not in (b"\xff\xfe", b"\xfe\xff"):
                 binary.append(name)
             else:
-                lines = streams.decoded_lines(
-                    whole, encoding or streams.encoding_of(head, name), name
-                )
+                # Under the corpus's name, so that a thousand files give one warning.
+                found = encoding or streams.encoding_of(io.BytesIO(head), f"a file in {path}")
+                blocks = streams.text_blocks(whole, found, name)
+                lines = (line for block in blocks for line in io.StringIO(block))
                 if suffix in _SUBTITLES:
                     lines = (_MARKUP.sub(" ", line) for line in lines if not _CUE.search(line))
                 yield from lines

@@ -6,15 +6,13 @@ import sqlite3
 import threading
 import weakref
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-import sqlalchemy as sa
-
-from lcp_core._utils.files import REPAIR, replacing
+from lcp_core._utils.files import REPAIR, replacing, sqlite_uri
 from lcp_core.catalogue.declarations import Entry
 from lcp_core.errors import DamagedError, LcpError, require_format
 from lcp_core.language.text import lexicon_key
@@ -22,15 +20,14 @@ from lcp_core.language.text import lexicon_key
 FORMAT = 1
 _BATCH = 900  # below the number of variables that any SQLite build allows
 
-_schema = sa.MetaData()
-_about = sa.Table("about", _schema, sa.Column("json", sa.Text, nullable=False))
-_entries = sa.Table(
-    "entries",
-    _schema,
-    sa.Column("word", sa.Text, primary_key=True),
-    sa.Column("json", sa.Text, nullable=False),
-    sqlite_with_rowid=False,
-)
+_SCHEMA = f"""
+PRAGMA journal_mode = OFF; -- the rename is the commit
+PRAGMA synchronous = OFF;
+PRAGMA user_version = {FORMAT};
+CREATE TABLE about (json TEXT NOT NULL);
+CREATE TABLE entries (word TEXT NOT NULL PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
+"""
+_encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -52,26 +49,43 @@ class About:
     entries: int = 0
 
 
+@dataclass
+class SortedEntries:
+    """Entries in the order of their distinct keys, so that they can be written as they come."""
+
+    entries: Iterable[Entry]
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self.entries)
+
+
 def write_lexicon(path: Path, about: About, entries: Iterable[Entry]) -> None:
-    encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False).encode
-    rows = sorted({lexicon_key(word): encode(values) for word, values in entries}.items())
-    contents = hashlib.sha256(encode([about.columns, about.counts]).encode())
-    for word, values in rows:
-        contents.update(f"\n{word}\t{values}".encode())
-    about = replace(about, hash=contents.hexdigest(), entries=len(rows))
+    if not isinstance(entries, SortedEntries):
+        by_key = {lexicon_key(word): values for word, values in entries}
+        entries = ((key, by_key[key]) for key in sorted(by_key))
+    rows = ((key, _encode(values)) for key, values in entries)
     with replacing(path) as partial:
         try:
-            with _engine(str(partial)).begin() as connection:
-                connection.exec_driver_sql("PRAGMA journal_mode = OFF")  # the rename is the commit
-                connection.exec_driver_sql(f"PRAGMA user_version = {FORMAT}")
-                _schema.create_all(connection)
-                connection.execute(_about.insert(), {"json": json.dumps(asdict(about))})
-                if rows:
-                    connection.exec_driver_sql("INSERT INTO entries VALUES (?, ?)", rows)
-        except sa.exc.OperationalError as error:
+            with closing(sqlite3.connect(partial)) as connection, connection:
+                connection.executescript(_SCHEMA)
+                connection.executemany("INSERT INTO entries VALUES (?, ?)", rows)
+                written = json.dumps(asdict(_with_hash(about, connection)))
+                connection.execute("INSERT INTO about VALUES (?)", [written])
+        except sqlite3.OperationalError as error:
             raise LcpError(
-                f"cannot write {path} ({error.orig}). Free some disk space, or use another --home."
+                f"cannot write {path} ({error}). Free some disk space, or use another --home."
             ) from error
+
+
+def _with_hash(about: About, connection: sqlite3.Connection) -> About:
+    contents, count = hashlib.sha256(_encode([about.columns, about.counts]).encode()), 0
+    lines = connection.execute(
+        "SELECT char(10) || word || char(9) || json FROM entries ORDER BY word"
+    )
+    while batch := lines.fetchmany(10_000):
+        contents.update("".join([line for (line,) in batch]).encode())
+        count += len(batch)
+    return replace(about, hash=contents.hexdigest(), entries=count)
 
 
 class StoredLexicon:
@@ -82,9 +96,11 @@ class StoredLexicon:
         self._lock = threading.Lock()
         with self._reading() as connection:
             # An emptied file has version 0, and fails below as damaged.
-            version = connection.exec_driver_sql("PRAGMA user_version").scalar() or FORMAT
+            version = connection.execute("PRAGMA user_version").fetchone()[0] or FORMAT
             require_format(version, FORMAT, f"the lexicon {path}")
-            self.about = About(**json.loads(connection.execute(sa.select(_about)).scalar_one()))
+            self.about = About(
+                **json.loads(connection.execute("SELECT json FROM about").fetchone()[0])
+            )
 
     @property
     def columns(self) -> Sequence[str]:
@@ -97,40 +113,46 @@ class StoredLexicon:
         with self._reading() as connection:
             for start in range(0, len(distinct), _BATCH):
                 batch = distinct[start : start + _BATCH]
-                # Plain SQL: for one word, building the statement would cost more than running it.
                 query = f"SELECT word, json FROM entries WHERE word IN (?{',?' * (len(batch) - 1)})"
-                rows = connection.exec_driver_sql(query, batch).all()
+                rows = connection.execute(query, batch).fetchall()
                 decoded = json.loads(f"[{','.join(row[1] for row in rows)}]")
                 for row, values in zip(rows, decoded, strict=True):
                     found[row[0]] = dict(zip(self.columns, values, strict=True))
         return list(map(found.get, keys))
 
+    def entries(self) -> list[Entry]:
+        with self._reading() as connection:
+            rows = connection.execute("SELECT word, json FROM entries ORDER BY word")
+            return [(word, json.loads(values)) for word, values in rows]
+
     def check(self) -> None:
         with self._reading() as connection:
-            if (verdict := connection.exec_driver_sql("PRAGMA quick_check").scalar()) != "ok":
+            if (verdict := connection.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
                 raise ValueError(verdict)
+            if _with_hash(self.about, connection) != self.about:
+                raise ValueError("its entries are not those that were stored")
+
+    def close(self) -> None:
+        """Windows can neither replace nor delete a file that is open."""
+        if connection := vars(self).pop("_connection", None):
+            connection.close()
 
     @cached_property
-    def _connection(self) -> sa.Connection:
-        connection = _engine(f"{self.path.absolute().as_uri()}?immutable=1").connect()
+    def _connection(self) -> sqlite3.Connection:
+        connection = sqlite3.connect(
+            sqlite_uri(self.path.absolute(), "immutable=1"), uri=True, check_same_thread=False
+        )
         weakref.finalize(self, connection.close)
         return connection
 
     @contextmanager
-    def _reading(self) -> Iterator[sa.Connection]:
+    def _reading(self) -> Iterator[sqlite3.Connection]:
         try:
             with self._lock:
                 yield self._connection
-        except (sa.exc.SQLAlchemyError, ValueError, TypeError) as error:
+        except (sqlite3.Error, ValueError, TypeError) as error:
+            self.close()
             cure = REPAIR
             if self.path.parent.name == "user":
                 cure = f"Add it again with `lcp-features lexicons add {self.path.stem} FILE`."
-            cause = getattr(error, "orig", error)
-            raise DamagedError(f"{self.path} is damaged ({cause}). {cure}") from error
-
-
-def _engine(location: str) -> sa.Engine:
-    def connect() -> sqlite3.Connection:
-        return sqlite3.connect(location, uri=True, check_same_thread=False)
-
-    return sa.create_engine("sqlite://", creator=connect, poolclass=sa.NullPool)
+            raise DamagedError(f"{self.path} is damaged ({error}). {cure}") from error

@@ -1,21 +1,30 @@
 """A table of words as lexicon entries, for the catalogue's files and the user's alike."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
 from lcp_core._utils import limits
+from lcp_core._utils.arrays import number_array, text_array, to_numpy
 from lcp_core.catalogue.declarations import Entry, Lexicon
 from lcp_core.errors import LcpError, first_few, suggest
 from lcp_core.language.text import lexicon_key, slug
-from lcp_core.tables.headers import Body, find_body, headerless_body
-from lcp_core.tables.numbers import is_missing, is_number, parse_numbers
-from lcp_core.tables.options import ReadOptions
-from lcp_core.tables.table import Table, filled_width, open_table
+from lcp_core.lexicons.database import SortedEntries
+from lcp_core.tables.numbers import NumberColumn, holds_numbers, settle
+from lcp_core.tables.options import BadRows, ReadOptions
+from lcp_core.tables.sources import Purpose, is_collection, open_table
+from lcp_core.tables.table import Body, Table, filled_width
 
 _WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
 _COUNT_HEADERS = {"count", "counts", "freq", "frequency", "freqcount", "occurrences"}
+_WORDS_AT_ONCE = 20_000
 
 
 @dataclass
@@ -33,11 +42,12 @@ def read_table(
     options: ReadOptions | None = None,
     counts: Sequence[str] = (),
 ) -> Contents:
-    """`columns` maps our names, and `word`, to headers. A `declared` lexicon fixes the names."""
+    """`options.columns` maps our names, and `word`, to headers. `declared` fixes the names."""
     options = options or ReadOptions()
-    table = open_table(source, options.encoding, spaces_separate=True)
     chosen = dict(options.columns)
     word_header = chosen.pop("word", None)
+    purpose = Purpose(_name_columns, partial(_sheet_fit, word_header=word_header), True)
+    table, bad_rows = open_table(source, purpose, options)
     body = _body(table, word_header)
     word_place = body.place_of(word_header) if word_header else _word_place(body)
     notes: list[str] = []
@@ -52,31 +62,89 @@ def read_table(
     wanted = {*declared.counts} if declared else _COUNT_HEADERS
     summed = [name for name in places if name in wanted or name in map(slug, counts)]
 
-    needed = {word_place, *(place for group in places.values() for place in group)}
-    lines: list[int] = []
-    cells: dict[int, list[str]] = {place: [] for place in needed}
-    for line, row in body:
-        lines.append(line)
-        for place, column in cells.items():
-            column.append(row[place])
-
-    def numbers(name: str) -> list[float | None]:
-        parts = [
-            parse_numbers(
-                cells[p],
-                lines,
-                table.name,
-                body.header[p],
-                decimal=options.decimal,
-                whole=name in summed,
-            )
-            for p in places[name]
-        ]
-        return parts[0] if len(parts) == 1 else [_merge(v, True) for v in zip(*parts, strict=True)]
-
-    values = {name: numbers(name) for name in places} or {"member": [1.0] * len(lines)}
-    entries = _entries(table.name, cells[word_place], lines, values, summed, notes)
+    numbers = {
+        place: NumberColumn(body.header[place], options.decimal, counts=name in summed)
+        for name, group in places.items()
+        for place in group
+    }
+    keys, lines = _read_rows(body, word_place, numbers, bad_rows)
+    read = dict(zip(numbers, settle(list(numbers.values()), lines, table, bad_rows), strict=True))
+    values = {name: _total([read[place] for place in group]) for name, group in places.items()}
+    values = values or {"member": np.ones(len(lines))}
+    usable = _usable_rows(table.name, keys, lines, bad_rows.others(lines), notes)
+    bad_rows.report()
+    entries = _entries(table.name, keys, lines, usable, values, summed, notes)
     return Contents(list(values), summed, entries, notes)
+
+
+def _name_columns(source: Any) -> Any:
+    """Python's usual ways to hold words with their values, as named columns."""
+    is_pandas = hasattr(source, "reset_index")
+    if is_pandas and source.index.inferred_type == "string":  # the words may be its index
+        frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
+        named = not {slug(str(label)) for label in frame.columns}.isdisjoint(_WORD_HEADERS)
+        return frame if named else frame.reset_index(names=frame.index.name or "word")
+    if hasattr(source, "columns") or hasattr(source, "read_all"):
+        return source
+    if isinstance(source, Mapping):
+        return _name_mapping(source)
+    if not is_collection(source):
+        raise LcpError(f"a lexicon must be a file, a frame or a list, not {type(source).__name__}.")
+    rows = list(source)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        return rows
+    if not any(map(is_collection, rows)):
+        return {"word": rows}
+    if len({len(row) if is_collection(row) else 0 for row in rows}) > 1:
+        raise LcpError("a lexicon's rows must all be words, or all have a word and as many values.")
+    words, *values = zip(*rows, strict=True)
+    names = ["value"] if len(values) == 1 else [f"value_{n + 2}" for n in range(len(values))]
+    return {"word": words, **dict(zip(names, values, strict=True))}
+
+
+def _name_mapping(source: Mapping[Any, Any]) -> Any:
+    """Columns by their names if one of them holds text, and else values by their words."""
+    parts = [part.values() if isinstance(part, Mapping) else part for part in source.values()]
+    if not any(map(is_collection, parts)):
+        one_row = any(
+            slug(str(k)) in _WORD_HEADERS and isinstance(v, str) for k, v in source.items()
+        )
+        return [source] if one_row else {"word": list(source), "value": parts}
+    if not all(map(is_collection, parts)):
+        raise LcpError(
+            "a lexicon's dictionary must hold only numbers, or only lists or dictionaries."
+        )
+    if any(all(isinstance(value, str) or value is None for value in part) for part in parts):
+        return source
+    if all(isinstance(row, Mapping) for row in source.values()):
+        return [{**row, "word": word} for word, row in source.items()]
+    return _name_columns([(word, *values) for word, values in source.items()])
+
+
+def _sheet_fit(table: Table, word_header: str | None) -> int:
+    try:
+        body = _body(table, word_header)
+        place = body.place_of(word_header) if word_header else _word_place(body)
+    except LcpError:
+        return 0
+    return 1 + (body.names[place] in _WORD_HEADERS) + 2 * bool(_numeric_places(body))
+
+
+def _read_rows(
+    body: Body, word_place: int, numbers: Mapping[int, NumberColumn], bad_rows: BadRows
+) -> tuple[pa.Array, NDArray[Any]]:
+    """Each row's key and line. Its numbers go to their columns."""
+    keys, lines = [text_array([])], [np.empty(0, np.int32)]
+    for chunk in body.chunks(bad_rows):
+        words = chunk.columns[word_place]
+        is_first = len(lines) == 1
+        if words.nested or (is_first and len(chunk.lines) and np.isfinite(words.numbers).all()):
+            raise LcpError(f"{body.table.name}: '{body.header[word_place]}' holds no words.")
+        keys.append(text_array(list(map(lexicon_key, words.text.to_pylist()))))
+        lines.append(chunk.lines.astype(np.int32))
+        for place, column in numbers.items():
+            column.add(chunk.columns[place], chunk.lines)
+    return pa.concat_arrays(keys), np.concatenate(lines)
 
 
 def _body(table: Table, word_header: str | None) -> Body:
@@ -93,19 +161,18 @@ def _body(table: Table, word_header: str | None) -> Body:
         return table.width > 1 and filled_width(names) >= table.width and is_text(names)
 
     return (
-        find_body(table, names_the_words)
-        or find_body(table, could_be_header)
-        or headerless_body(table)
+        table.under_header(names_the_words)
+        or table.under_header(could_be_header)
+        or table.without_header()
     )
 
 
 def _numeric_places(body: Body) -> list[int]:
-    filled, numeric = [0] * len(body.header), [0] * len(body.header)
-    for _, (_, row) in zip(range(1000), body, strict=False):
-        for place, cell in enumerate(row[: len(filled)]):
-            filled[place] += not is_missing(cell)
-            numeric[place] += is_number(cell)
-    return [p for p, count in enumerate(numeric) if count and 2 * count >= filled[p]]
+    first = next((c for c in body.chunks(BadRows("", skip=True)) if len(c.lines)), None)
+    if first is None:
+        raise LcpError(f"{body.table.name} has no words.")
+    sample = first.take(np.arange(min(1000, len(first.lines))))
+    return [place for place, cells in enumerate(sample.columns) if holds_numbers(cells)]
 
 
 def _word_place(body: Body) -> int:
@@ -166,43 +233,69 @@ def _declared_places(
     return places
 
 
-def _entries(
-    source: str,
-    words: list[str],
-    lines: list[int],
-    values: Mapping[str, Sequence[float | None]],
-    summed: list[str],
-    notes: list[str],
-) -> list[Entry]:
-    rows: dict[str, list[tuple[float | None, ...]]] = {}
-    repeated, unusable = [], []
-    for word, line, row in zip(words, lines, zip(*values.values(), strict=True), strict=True):
-        key = lexicon_key(word)
-        if not 0 < len(key) <= limits.TARGET_CHARS:
-            unusable.append(line)
-            continue
-        if key in rows:
-            repeated.append(line)
-        rows.setdefault(key, []).append(row)
-    if not rows:
+def _usable_rows(
+    source: str, keys: pa.Array, lines: NDArray[Any], good: NDArray[Any], notes: list[str]
+) -> NDArray[Any]:
+    lengths = to_numpy(pc.utf8_length(keys))[good]
+    usable = (lengths > 0) & (lengths <= limits.TARGET_CHARS)
+    if not usable.any():
         raise LcpError(f"{source} has no words.")
-    if unusable:
+    if (unusable := lines[good[~usable]]).size:
         notes.append(
             f"{source}: left out {len(unusable):,} row(s) whose word is empty or longer than any "
-            f"target can be (line {first_few(unusable)})."
+            f"target can be (line {first_few(unusable[:6].tolist())})."
         )
-    if repeated:
+    return np.asarray(good[usable])
+
+
+def _entries(
+    source: str,
+    keys: pa.Array,
+    lines: NDArray[Any],
+    usable: NDArray[Any],
+    values: Mapping[str, NDArray[Any]],
+    summed: list[str],
+    notes: list[str],
+) -> SortedEntries:
+    keys = keys if len(usable) == len(keys) else keys.take(number_array(usable))
+    order = pc.sort_indices(keys)
+    keys, rows = keys.take(order), usable[to_numpy(order)]
+    repeats = np.concatenate([[False], to_numpy(pc.equal(keys[1:], keys[:-1]))])
+    if (repeated := np.sort(lines[rows[repeats]])).size:
         notes.append(
             f"{source}: {len(repeated):,} row(s) repeat a word, ignoring case (line "
-            f"{first_few(repeated)}). Counts were added up and other values averaged."
+            f"{first_few(repeated[:6].tolist())}). Counts were added up and other values averaged."
         )
-    adds = [name in summed for name in values]
-    return [
-        (word, same[0] if len(same) == 1 else list(map(_merge, zip(*same, strict=True), adds)))
-        for word, same in rows.items()
-    ]
+    bounds = np.append(np.flatnonzero(~repeats), len(rows))  # where each word's rows start
+
+    def entries() -> Iterator[Entry]:
+        for at in range(0, len(bounds) - 1, _WORDS_AT_ONCE):
+            own = bounds[at : at + _WORDS_AT_ONCE + 1]
+            columns = [
+                _merged(v[rows[own[0] : own[-1]]], own - own[0], n in summed)
+                for n, v in values.items()
+            ]
+            yield from zip(
+                keys.take(number_array(own[:-1])).to_pylist(),
+                zip(*columns, strict=True),
+                strict=True,
+            )
+
+    return SortedEntries(entries())
 
 
-def _merge(values: Sequence[float | None], add: bool) -> float | None:
-    known = [value for value in values if value is not None]
-    return math.fsum(known) / (1 if add else len(known)) if known else None
+def _merged(values: NDArray[Any], bounds: NDArray[Any], add: bool) -> list[float | None]:
+    """One value for each run of rows; None where it is unknown."""
+    merged = values[bounds[:-1]]
+    for word in np.flatnonzero(np.diff(bounds) > 1).tolist():
+        known = [
+            value for value in values[bounds[word] : bounds[word + 1]].tolist() if value == value
+        ]
+        merged[word] = math.fsum(known) / (1 if add else len(known)) if known else np.nan
+    return list(np.where(np.isnan(merged), np.array(None), merged).tolist())
+
+
+def _total(parts: list[NDArray[Any]]) -> NDArray[Any]:
+    if len(parts) == 1:
+        return parts[0]
+    return np.where(np.isnan(parts).all(axis=0), np.nan, np.nansum(parts, axis=0))

@@ -15,6 +15,7 @@ from lcp_core.planning.selection import Wanted
 from lcp_core.server import schema
 from lcp_core.server.guards import Refused
 from lcp_core.store import FeatureStore
+from lcp_core.tables.cells import Cells
 
 _OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
 
@@ -98,9 +99,9 @@ class Service:
         records = [{name: getattr(row, name) for name in _OWN_FIELDS} for row in given]
         rows = self.store.open(records).read(needs_context=False)
         for name in self._fields:
-            rows.fields[name] = [
-                {slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given
-            ]
+            rows.fields[name] = Cells.of(
+                [{slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given]
+            )
         return rows
 
 

@@ -1,1 +1,1 @@
-"""Tables as people save them, turned into rows of text. Datasets and lexicons both start here."""
+"""Tables as people save them, as typed columns in chunks. Datasets and lexicons start here."""

@@ -1,71 +1,129 @@
 """Delimited text: which separator, and whether a quote is syntax or just a character."""
 
 import csv
+import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
 
 from lcp_core._utils import limits
 from lcp_core.errors import LcpError, first_few, warn
+from lcp_core.tables.cells import Cells, Chunk, Record, chunked
 from lcp_core.tables.streams import TextFile
-
-Record = tuple[int, list[str]]
-"""A line number and the cells that start on it."""
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also occur in sentences and numbers
 _MARGIN = 0.125  # the share of rows by which a later separator must fit better
-_SAMPLE_LINES = 200
 _MOST_LINES_IN_A_CELL = 1000
-_WORD_THEN_NUMBER = re.compile(r"\s*\S+(\s+[-+]?[\d.,]+)+\s*")
+_NUMBER = r"(?:[-+]?[\d.,]+(?:e[-+]?\d+)?|NA)"
+_WORD_THEN_NUMBERS = re.compile(rf"[^\t,;|]*[^\s,;|](?: +{_NUMBER})+")
+_R_TEXT = r'"(?:\\.|""|[^"\\])*+"'
+_WRITTEN_BY_R = re.compile(rf"{_R_TEXT}(?: (?:{_R_TEXT}|{_NUMBER}|TRUE|FALSE))+")
 
 csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
 
 
 class DelimitedText:
-    def __init__(self, text: TextFile, *, spaces_separate: bool = False) -> None:
+    def __init__(self, text: TextFile, *, spaces_separate: bool) -> None:
         self._text = text
-        sample = list(islice((line for line in text if line.strip()), _SAMPLE_LINES))
+        sample = list(islice(filter(str.strip, text.lines()), 200))
         self.separator, self._width = _find_separator(sample)
-        if self._width == 1 and spaces_separate and _mostly(_WORD_THEN_NUMBER, sample):
-            self.separator = " "
-        even = all(line.count(self.separator) + 1 == self._width for line in sample)
-        self._bare = (self.separator == "\t" or even) and self._has_bare_quotes()
+        if _mostly(_WRITTEN_BY_R, sample):
+            self.separator, self._bare = " ", False
+        elif spaces_separate and _mostly(_WORD_THEN_NUMBERS, [line[:1000] for line in sample]):
+            self.separator, self._bare = " ", True
+        else:
+            even = all(line.count(self.separator) + 1 == self._width for line in sample)
+            self._bare = (self.separator == "\t" or even) and self._has_bare_quotes()
 
-    def __iter__(self) -> Iterator[Record]:
-        if self.separator == " ":
-            return enumerate((line.split() for line in self._text), 1)
+    def __iter__(self) -> Iterator[Chunk]:
+        line, unfinished = 1, ""
+        for block in self._text:
+            if not unfinished and (columns := self._by_arrow(block)):
+                yield Chunk(line + np.arange(len(columns[0].text)), columns)
+                line += len(columns[0].text)
+                continue
+            lines = io.StringIO(unfinished + block).readlines()
+            records, used = self._by_csv(lines, line)
+            yield from chunked(records)
+            line, unfinished = line + used, "".join(lines[used:])
+        if unfinished:
+            raise self._unclosed(line)
+
+    def _by_arrow(self, block: str) -> list[Cells] | None:
+        """Ten times faster than `csv`, where each line is one whole row and the two agree."""
+        if self.separator == " " or not (self._bare or self._is_plain(block)):
+            return None
+        names = list(map(str, range(self._width)))
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(block.encode()),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
+                pyarrow.csv.ParseOptions(
+                    delimiter=self.separator,
+                    quote_char=not self._bare and '"',
+                    ignore_empty_lines=False,
+                ),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            )
+        except pa.ArrowInvalid:  # a title, or a row of another width
+            return None
+        return [Cells.of(column.combine_chunks()) for column in table.columns]
+
+    def _by_csv(self, lines: list[str], first: int) -> tuple[list[Record], int]:
+        """The records, and how many lines they took. The last may go on in the next block."""
         if self._bare:
-            return enumerate((line.rstrip("\n").split(self.separator) for line in self._text), 1)
-        return self._quoted_records()
-
-    def _quoted_records(self) -> Iterator[Record]:
+            separator = None if self.separator == " " else self.separator
+            return list(
+                enumerate((line.rstrip("\n").split(separator) for line in lines), first)
+            ), len(lines)
         # The reader cannot look past the space in `a, "b, c"` unless told to drop it. Offsets
         # would count such a space, but they come with tabs or with quotes around it.
-        padded = self.separator != "\t"
+        padded, escape = self.separator != "\t", "\\" if self.separator == " " else None
         reader = csv.reader(
-            self._text, delimiter=self.separator, strict=True, skipinitialspace=padded
+            lines, delimiter=self.separator, strict=True, skipinitialspace=padded, escapechar=escape
         )
-        line = 1
+        records: list[Record] = []
+        used = 0
         try:
             for cells in reader:
-                yield line, cells
-                line = reader.line_num + 1
+                records.append((first + used, cells))
+                used = reader.line_num
         except csv.Error as error:
-            raise LcpError(
-                f"{self._text.name}, line {line}: a quoted cell does not close properly "
-                f'({error}). Put the whole cell in quotes, and double each " inside it.'
-            ) from error
+            if reader.line_num < len(lines):
+                raise self._unclosed(first + used) from error
+        return records, used
+
+    def _unclosed(self, line: int) -> LcpError:
+        return LcpError(
+            f"{self._text.name}, line {line}: a quoted cell does not close properly. Put the whole "
+            'cell in quotes, and double each " inside it.'
+        )
+
+    def _is_plain(self, block: str) -> bool:
+        """Whether its quotes are a CSV writer's, with no line break in a cell and no padding."""
+        if self.separator == "\t" and '"' not in block:
+            return True
+        ends = rf"{re.escape(self.separator)}\n"
+        start = "" if self.separator == "\t" else "(?! )"
+        cell = rf'(?:"(?:[^"\n]++|"")*+"|{start}[^"{ends}]*+)'
+        return bool(re.fullmatch(rf"(?:{cell}[{ends}])*+{cell}", block))
 
     def _has_bare_quotes(self) -> bool:
         """Whether any quote in the file is one that no CSV writer would have left so."""
+        if all('"' not in block or self._is_plain(block) for block in self._text):
+            return False
         separator = re.escape(self.separator)
         padding = "" if self.separator == "\t" else " *"
         cell = rf'(?:{padding}"(?:[^"]++|"")*+"|[^"{separator}\n]*+)'
         well_quoted = re.compile(rf"{cell}(?:{separator}{cell})*+\n?")
         pending: list[str] = []
         doubtful: list[int] = []
-        for number, line in enumerate(self._text, 1):
+        for number, line in enumerate(self._text.lines(), 1):
             if not pending and '"' not in line:
                 continue
             pending.append(line)
@@ -125,6 +183,5 @@ def _quoted_widths(sample: list[str], separator: str) -> list[int]:
         return []
 
 
-def _mostly(pattern: re.Pattern[str], lines: Iterable[str]) -> bool:
-    matches = [bool(pattern.fullmatch(line)) for line in lines]
-    return 2 * sum(matches) > len(matches)
+def _mostly(pattern: re.Pattern[str], lines: list[str]) -> bool:
+    return 2 * sum(bool(pattern.fullmatch(line.strip())) for line in lines) > len(lines)

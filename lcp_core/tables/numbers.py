@@ -1,88 +1,109 @@
-"""A column of numbers, however a spreadsheet or a person wrote them."""
+"""Numbers in text, however a spreadsheet or a person wrote them."""
 
-import math
-import re
 from collections.abc import Sequence
+from typing import Any
 
-from lcp_core.errors import LcpError
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 
-_MISSING = {"", "-", "\u2013", "\u2014", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"}
-_TRUTH = {"true": "1", "yes": "1", "false": "0", "no": "0"}
-_TIDY = str.maketrans({"\u2212": "-", **dict.fromkeys(" '\u2019\u00a0\u202f\u2009")})
-_NUMBER = re.compile(r"[-+]?(?=[.,]?\d)[\d.,]+(e[-+]?\d{1,3})?%?", re.ASCII)
-_GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}(\{mark}\d{{3}})+") for mark in ".,"}
+from lcp_core._utils.arrays import text_array, to_numpy
+from lcp_core.errors import LcpError, warn
+from lcp_core.tables.cells import Cells
+from lcp_core.tables.options import BadRows
+from lcp_core.tables.table import Table
+
+_MISSING = ["", "-", "\u2013", "\u2014", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"]
+_SPELLINGS = {"^(true|yes)$": "1", "^(false|no)$": "0", "\u2212": "-", r"^\+|\pZ+(%)$": r"\1"}
+_GROUPING = "'\u2019\\pZ"
 
 
-def is_missing(cell: str) -> bool:
-    return cell.strip().lower() in _MISSING
+def as_numbers(cells: Cells, mark: str) -> NDArray[Any]:
+    """With this decimal mark. NaN for a missing value, and infinity for what is not a number."""
+    encoded = cells.text.dictionary_encode()
+    text = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
+    values = np.where(to_numpy(pc.is_in(text, text_array(_MISSING))), np.nan, np.inf)
+    for pattern, replacement in _SPELLINGS.items():
+        text = pc.replace_substring_regex(text, pattern, replacement)
+    group = f"[{'.' if mark == ',' else ','}{_GROUPING}]"
+    units = rf"(\d+|[1-9]\d{{0,2}}({group}\d{{3}})+)"
+    valid = pc.match_substring_regex(text, rf"^-?({units}(\{mark}\d*)?|\{mark}\d+)(e[-+]?\d+)?%?$")
+    text = text.filter(valid)
+    plain = pc.replace_substring(pc.replace_substring_regex(text, f"{group}|%", ""), mark, ".")
+    divisor = np.where(to_numpy(pc.ends_with(text, "%")), 100, 1)
+    values[to_numpy(valid)] = to_numpy(plain.cast(pa.float64())) / divisor
+    return np.where(np.isnan(cells.numbers), values[to_numpy(encoded.indices)], cells.numbers)
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(_tidy(cell)))
+def holds_numbers(cells: Cells) -> bool:
+    """Whether at least half of the known cells are numbers."""
+    point, comma = (as_numbers(cells, mark) for mark in ".,")
+    numbers = np.count_nonzero(np.isfinite(point) | np.isfinite(comma))
+    return bool(numbers and 2 * numbers >= np.count_nonzero(~np.isnan(point)))
 
 
-def parse_numbers(
-    cells: Sequence[str],
-    lines: Sequence[int],
-    source: str,
-    column: str,
-    *,
-    decimal: str | None = None,
-    whole: bool = False,
-) -> list[float | None]:
-    """None where a cell is missing. `whole` says that 1,234 and 1.234 cannot be fractions."""
-    tidy = [None if is_missing(cell) else _tidy(cell) for cell in cells]
-    mark = decimal or _decimal_mark(tidy, whole)
-    if mark is None:
-        line, cell = next((n, c) for n, c in zip(lines, cells, strict=True) if "," in c)
-        raise LcpError(
-            f"{source}, line {line}: in the column '{column}', '{cell}' could hold a decimal "
-            "comma or a thousands separator. Say which mark is the decimal one: --decimal ,"
-        )
-    numbers = [None if cell is None else _value(cell, mark) for cell in tidy]
-    for line, cell, number in zip(lines, cells, numbers, strict=True):
-        if number is not None and not math.isfinite(number):
-            raise LcpError(
-                f"{source}, line {line}: '{cell[:40]}' in the column '{column}' is not a number"
-                + (f" with the decimal mark '{mark}'." if is_number(cell) else ".")
+class NumberColumn:
+    """Reads with both decimal marks, until a cell such as 0,5 shows which one is meant."""
+
+    def __init__(self, header: str, decimal: str | None, *, counts: bool = False) -> None:
+        self.header, self.counts = header, counts
+        self.readings: dict[str, list[NDArray[Any]]] = {mark: [] for mark in decimal or ".,"}
+        #: The first line and cell, such as 1,234, that the two marks read differently.
+        self.doubt: tuple[int, str] | None = None
+        #: The first cell that is not a number, with each mark.
+        self._unread: dict[str, str] = {}
+
+    @property
+    def mark(self) -> str | None:
+        return next(iter(self.readings)) if len(self.readings) == 1 else None
+
+    def add(self, cells: Cells, lines: NDArray[Any]) -> None:
+        for mark, parts in self.readings.items():
+            parts.append(as_numbers(cells, mark))
+            for at in np.flatnonzero(np.isinf(parts[-1]))[:1]:
+                self._unread.setdefault(mark, cells.text[at].as_py()[:40])
+        if self.mark:
+            return
+        point, comma = self.readings["."][-1], self.readings[","][-1]
+        if (telling := np.flatnonzero(np.isinf(point) != np.isinf(comma))).size:
+            del self.readings["." if np.isinf(point[telling[0]]) else ","]
+            self.doubt = None
+        elif (differing := np.flatnonzero((point != comma) & ~np.isnan(point))).size:
+            self.doubt = self.doubt or (lines[differing[0]], cells.text[differing[0]].as_py())
+        else:
+            self.readings[","][-1] = point  # one copy is enough
+
+    def values(self, mark: str, lines: NDArray[Any], bad_rows: BadRows) -> NDArray[Any]:
+        values = np.concatenate([[], *self.readings.pop(mark)])
+        for line in lines[np.isinf(values)].tolist():
+            cell = f"'{self._unread[mark]}' in the column '{self.header}'"
+            marked = f" with the decimal mark '{mark}'" * (
+                not {*".,"}.isdisjoint(self._unread[mark])
             )
-    return numbers
+            bad_rows.add(line, f"{cell} is not a number{marked}. Correct it.")
+        return values
 
 
-def _tidy(cell: str) -> str:
-    text = cell.strip().lower()
-    return text if text.isdecimal() else _TRUTH.get(text, text.translate(_TIDY))
+def settle(
+    columns: Sequence[NumberColumn], lines: NDArray[Any], table: Table, bad_rows: BadRows
+) -> list[NDArray[Any]]:
+    """Each column's values. One that leaves a doubt follows the others, if they agree."""
+    shown = {column.mark for column in columns if column.mark}
+    common = shown.pop() if len(shown) == 1 else None
+    marks = [column.mark or common or _assumed_mark(column, table) for column in columns]
+    return [c.values(mark, lines, bad_rows) for c, mark in zip(columns, marks, strict=True)]
 
 
-def _decimal_mark(cells: Sequence[str | None], whole: bool) -> str | None:
-    """The whole column decides, since one cell such as 1,234 cannot."""
-    doubtful = set()
-    for cell in cells:
-        last = max(cell.rfind("."), cell.rfind(",")) if cell else -1
-        if not cell or last < 0:
-            continue
-        mark = cell[last]
-        if not _GROUPED[mark].fullmatch(cell):
-            return mark
-        if cell.count(mark) > 1:
-            return _other(mark)
-        doubtful.add(mark)
-    if whole and len(doubtful) == 1:
-        return _other(doubtful.pop())
-    return None if "," in doubtful else "."
-
-
-def _other(mark: str) -> str:
-    return "," if mark == "." else "."
-
-
-def _value(cell: str, mark: str) -> float:
-    """NaN for what is not a number."""
-    if not _NUMBER.fullmatch(cell):
-        return math.nan
-    units, point, fraction = cell.removesuffix("%").partition(mark)
-    if _GROUPED[_other(mark)].fullmatch(units):
-        units = units.replace(_other(mark), "")
-    if _other(mark) in units + fraction or mark in fraction:
-        return math.nan
-    return float(f"{units}{'.' if point else ''}{fraction}") / (100 if cell[-1] == "%" else 1)
+def _assumed_mark(column: NumberColumn, table: Table) -> str:
+    if column.doubt is None:  # both marks give the same values
+        return "."
+    line, cell = column.doubt
+    doubt = f"{table.name}, line {line}: in the column '{column.header}', '{cell}' could hold a "
+    doubt += "decimal mark or a thousands separator."
+    # Ratings are seldom in the thousands, and commas between cells go with decimal points.
+    likely = "." in cell if not column.counts else table.separator == ","
+    if not likely:
+        raise LcpError(f"{doubt} Say which mark is the decimal one: --decimal . or --decimal ,")
+    warn(f"{doubt} The point was taken for the decimal mark; --decimal says which it is.")
+    return "."

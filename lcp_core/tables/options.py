@@ -1,7 +1,13 @@
-"""What a user may say about a table, where its contents leave a doubt."""
+"""What a user may say about a table, and what becomes of the rows that cannot be read."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.errors import LcpError, first_few, warn
 
 
 @dataclass(frozen=True)
@@ -11,3 +17,34 @@ class ReadOptions:
     #: Field, then the header that holds it.
     columns: Mapping[str, str] = field(default_factory=dict)
     decimal: str | None = None
+    sheet: str | None = None
+    skip_bad_rows: bool = False
+
+
+class BadRows:
+    """Refuses a row or, with `skip`, counts it. None is for where skipping is not on offer."""
+
+    def __init__(self, source: str, skip: bool | None) -> None:
+        self._source, self._skip = source, skip
+        self._lines: set[int] = set()
+        self._untold: dict[int, str] = {}
+
+    def add(self, line: int, cause: str) -> None:
+        if not self._skip:
+            offer = "" if self._skip is None else " Or add --skip-bad-rows."
+            raise LcpError(f"{self._source}, line {line}: {cause}{offer}")
+        if line not in self._lines:  # a table can be read more than once
+            self._lines.add(line)
+            self._untold[line] = cause
+
+    def others(self, lines: NDArray[Any]) -> NDArray[Any]:
+        """The places of the lines that are not bad."""
+        if not self._lines:
+            return np.arange(len(lines))
+        return np.flatnonzero([line not in self._lines for line in lines.tolist()])
+
+    def report(self) -> None:
+        if lines := sorted(self._untold):
+            count = f"{len(lines):,} bad row(s) (line {first_few(lines)})"
+            warn(f"{self._source}: skipped {count}. The first: {self._untold[lines[0]]}")
+            self._untold.clear()

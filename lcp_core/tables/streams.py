@@ -1,4 +1,4 @@
-"""From a path to lines of text."""
+"""From a path to text."""
 
 import bz2
 import gzip
@@ -9,12 +9,11 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
-from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from lcp_core._utils import limits
-from lcp_core.errors import LcpError
+from lcp_core.errors import LcpError, warn
 
 DAMAGED_ARCHIVE = (EOFError, zipfile.BadZipFile, gzip.BadGzipFile, lzma.LZMAError, zlib.error)
 DECOMPRESSORS: dict[str, Callable[..., Any]] = {
@@ -22,17 +21,15 @@ DECOMPRESSORS: dict[str, Callable[..., Any]] = {
     ".xz": lzma.open,
     ".bz2": bz2.open,
 }
-
-_BLOCK_BYTES = 2**18
+_ENCODINGS = (
+    "utf-8 utf-8-sig utf-16 ascii cp1250 cp1251 cp1252 gb18030 cp932 cp949 big5hkscs mac-roman"
+)
+_BLOCK_BYTES, _SAMPLE_BLOCKS = 2**12, 16
 
 
 def is_archive_clutter(name: str) -> bool:
     """What macOS and version control leave in folders and archives."""
     return any(part.startswith((".", "__MACOSX")) and part != ".." for part in Path(name).parts)
-
-
-def is_packed(path: Path) -> bool:
-    return path.suffix.lower() in (".zip", *DECOMPRESSORS)
 
 
 @contextmanager
@@ -66,67 +63,67 @@ def too_large(name: str, limit: int) -> LcpError:
     return LcpError(f"{name} unpacks to more than the limit of {limit >> 30} GiB.")
 
 
-def encoding_of(sample: bytes, name: str) -> str:
-    import charset_normalizer
-
-    # Unrestricted, it takes short Windows-1252 files for other code pages. The high threshold
-    # keeps it from refusing word lists, which do not look like prose.
-    matches = charset_normalizer.from_bytes(
-        sample + b"\0" * (len(sample) % 2),  # a line end is only half a character of UTF-16
-        cp_isolation=["utf_8", "utf_16", "cp1252"],
-        threshold=100,
-        preemptive_behaviour=False,
-    )
-    found = {match.encoding for match in matches}
-    for encoding in ("utf_8", "utf_16", "cp1252"):
-        if encoding in found:
-            return encoding
-    raise LcpError(f"{name} is not UTF-8, UTF-16 or Windows-1252 text. Name its --encoding.")
-
-
-def encoding_sample(stream: IO[bytes]) -> bytes:
-    """The first block that can tell encodings apart; plain ASCII cannot."""
-    block = b""
-    for _ in range(limits.UNPACKED_BYTES // _BLOCK_BYTES):
-        block = whole_lines(stream)
-        if not block or not block.isascii() or b"\0" in block or not block.endswith(b"\n"):
-            break
-    return block
-
-
-def whole_lines(stream: IO[bytes]) -> bytes:
+def whole_lines(stream: IO[bytes], size: int = _BLOCK_BYTES) -> bytes:
     """A block that does not end inside a character."""
-    return stream.read(_BLOCK_BYTES) + stream.readline(4 * limits.LINE_CHARS)
+    return stream.read(size) + stream.readline(4 * limits.LINE_CHARS)
 
 
-def decoded_lines(stream: IO[bytes], encoding: str, name: str) -> Iterator[str]:
-    """Lines with their ends made `\\n`, refusing one that passes the limit."""
-    number = 0
+def encoding_of(stream: IO[bytes], name: str) -> str:
+    """Judged from where the text stops being plain ASCII, which cannot tell."""
+    for _ in range(limits.UNPACKED_BYTES // _BLOCK_BYTES):
+        if not (block := whole_lines(stream)).isascii() or not block.endswith((b"\n", b"\r")):
+            break
+    if block.isascii():
+        return "utf-8"
+    import chardet
+
+    sample = block + b"".join(whole_lines(stream) for _ in range(_SAMPLE_BLOCKS))
+    found = chardet.detect(sample, include_encodings=_ENCODINGS.split(), max_bytes=len(sample))
+    encoding = found["encoding"] or "utf-8"  # what is no text at all then fails with its line
+    if not encoding.lower().startswith("utf"):
+        warn(f"{name} is not Unicode, and was read as {encoding}. --encoding changes that.")
+    return encoding
+
+
+def text_blocks(
+    stream: IO[bytes], encoding: str, name: str, *, whole: bool = False
+) -> Iterator[str]:
+    """Blocks of whole lines that end in `\\n` or, with `whole`, everything just as it is."""
+    line = 1
     try:
-        with io.TextIOWrapper(stream, encoding) as text:
-            lines = iter(partial(text.readline, limits.LINE_CHARS + 1), "")
-            for number, line in enumerate(lines, 1):
-                if len(line) > limits.LINE_CHARS:
-                    raise LcpError(
-                        f"{name}, line {number}: longer than the limit of {limits.LINE_CHARS:,} "
-                        "characters. Break the line, or check that this is the right file."
-                    )
-                if "\0" in line:
-                    raise LcpError(
-                        f"{name}, line {number}: holds NUL bytes, so it is not text, or is UTF-16 "
-                        "without a byte order mark. For the latter, add --encoding utf-16-le."
-                    )
-                yield line.removeprefix("\ufeff")
-    except LookupError as error:
-        raise LcpError(f"'{encoding}' is not a known text encoding.") from error
-    except UnicodeError as error:
-        raise LcpError(
-            f"{name} is not {encoding} text after line {number}. Name its --encoding."
-        ) from error
+        ends = "" if whole else None
+        with io.TextIOWrapper(stream, encoding, "surrogateescape", newline=ends) as text:
+            while block := text.read(-1 if whole else limits.LINE_CHARS):
+                block += text.readline(limits.LINE_CHARS + 1)
+                if fault := _fault(block, encoding, whole):
+                    line += block.count("\n", 0, fault[0])
+                    raise LcpError(f"{name}, line {line}: {fault[1]}")
+                line += block.count("\n")
+                yield block.removeprefix("\ufeff") if whole else block.replace("\ufeff", "")
+    except (LookupError, UnicodeError) as error:
+        raise LcpError(f"{name} cannot be read as {encoding} text. Check --encoding.") from error
+
+
+def _fault(block: str, encoding: str, whole: bool) -> tuple[int, str] | None:
+    if (at := block.find("\0")) >= 0:
+        return at, "holds NUL bytes, so it is not text, or needs --encoding utf-16-le."
+    if not whole and len(block) - (at := block.rfind("\n", 0, -1) + 1) > limits.LINE_CHARS:
+        return at, f"longer than the limit of {limits.LINE_CHARS:,} characters. Break the line."
+    try:
+        block.encode()
+    except UnicodeEncodeError as error:
+        return error.start, f"not {encoding} text. Correct the line, or name the --encoding."
+    return None
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """With its line ends as they are, so that offsets hold."""
+    encoding = encoding or encoding_of(io.BytesIO(data), name)
+    return "".join(text_blocks(io.BytesIO(data), encoding, name, whole=True))
 
 
 def read_text(source: str, encoding: str | None = None) -> str:
-    """A whole file, or standard input, with its line ends as they are so that offsets hold."""
+    """A whole file, or standard input."""
     name = "standard input" if source == "-" else source
     with nullcontext(sys.stdin.buffer) if source == "-" else open_bytes(Path(source)) as stream:
         data = stream.read(limits.TEXT_BYTES + 1)
@@ -136,27 +133,23 @@ def read_text(source: str, encoding: str | None = None) -> str:
         )
     if data.startswith((b"%PDF", b"PK\x03\x04")):
         raise LcpError(f"{name} is a PDF or an office document. Save it as plain text.")
-    try:
-        return data.decode(encoding or encoding_of(data, name)).removeprefix("\ufeff")
-    except (LookupError, UnicodeError) as error:
-        raise LcpError(f"{name} cannot be read as {encoding} text. Check --encoding.") from error
+    return decode(data, name, encoding)
 
 
 class TextFile:
-    """A text file that can be read more than once, a line at a time."""
+    """A text file that can be read more than once, a block of lines at a time."""
 
     def __init__(self, path: Path, name: str, encoding: str | None = None) -> None:
         self.path, self.name = path, name
-        if encoding is None:
-            with open_bytes(path) as stream:
-                encoding = encoding_of(encoding_sample(stream), name)
-        self.encoding = encoding
+        with open_bytes(path) as stream:
+            self.encoding = encoding or encoding_of(stream, name)
 
     def __iter__(self) -> Iterator[str]:
-        packed, size = is_packed(self.path), 0
         with open_bytes(self.path) as stream:
-            for line in decoded_lines(stream, self.encoding, self.name):
-                size += len(line)
-                if packed and size > limits.UNPACKED_BYTES:
+            for block in text_blocks(stream, self.encoding, self.name):
+                if stream.tell() > max(limits.UNPACKED_BYTES, self.path.stat().st_size):
                     raise too_large(self.name, limits.UNPACKED_BYTES)
-                yield line
+                yield block
+
+    def lines(self) -> Iterator[str]:
+        return (line for block in self for line in io.StringIO(block))

@@ -1,9 +1,10 @@
 """The public datasets, their layouts and the results published on them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from lcp_core import Dataset, Layout, hookimpl
+from lcp_resources.layouts import LAYOUTS
 from lcp_resources.sources import download
 
 _NO_LICENCE = "none stated"
@@ -44,6 +45,18 @@ _CWI2018 = {
     "Spanish": ("spanish", "es"),
     "French": ("french", "fr"),
 }
+_MLSP2024 = {
+    "catalan": "ca",
+    "english": "en",
+    "filipino": "fil",
+    "french": "fr",
+    "german": "de",
+    "italian": "it",
+    "japanese": "ja",
+    "portuguese": "pt",
+    "sinhala": "si",
+    "spanish": "es",
+}
 
 
 def _complex() -> Iterator[Dataset]:
@@ -77,6 +90,33 @@ def _cwi2018() -> Iterator[Dataset]:
             )
 
 
+def _from_learners() -> Iterator[Dataset]:
+    companions = ("train_val_test_split.json", "participantFeatures.tsv")
+    for name in ("lexcomspal2", "lexcomspal2/ratings"):
+        yield Dataset(
+            name,
+            download("lexcomspal2/LexComSpaL2_all.tsv"),
+            layout=name.replace("/", "_"),
+            companions=[download(f"lexcomspal2/LexComSpaL2_{file}") for file in companions],
+            language="es",
+            licence="ODC-By 1.0",
+            commercial=True,
+            citation="Degraeuwe & Goethals (2024). LexComSpaL2: A Lexical Complexity Corpus for "
+            "Spanish as a Foreign Language. LREC-COLING, 10432-10447.",
+        )
+    for readers in ("non_ck", "ck"):
+        yield Dataset(
+            f"jalecon/{readers}",
+            download(f"jalecon/{readers}.txt"),
+            layout="jalecon",
+            companions=[download("jalecon/cv_splits.json")],
+            language="ja",
+            licence="CC BY-NC-SA 4.0",
+            citation="Ide, Mita, Nohejl, Ouchi & Watanabe (2023). Japanese Lexical Complexity for "
+            "Non-Native Readers: A New Dataset. BEA.",
+        )
+
+
 def _others() -> Iterator[Dataset]:
     yield Dataset(
         "cwi2016/train",
@@ -85,7 +125,7 @@ def _others() -> Iterator[Dataset]:
         licence=_NO_LICENCE,
         citation="Paetzold & Specia (2016). SemEval 2016 Task 11: Complex Word Identification.",
     )
-    for name, language in {"english": "en", "spanish": "es"}.items():
+    for name, language in _MLSP2024.items():
         yield Dataset(
             f"mlsp2024/{name}/trial",
             download(f"mlsp2024/trial/multilex_trial_{language}_lcp.tsv"),
@@ -106,34 +146,9 @@ def _others() -> Iterator[Dataset]:
 
 @hookimpl
 def register_datasets() -> list[Dataset]:
-    return [*_complex(), *_cwi2018(), *_others()]
-
-
-def _whole_numbers(cells: Sequence[str]) -> bool:
-    return all(cell.strip().removesuffix(".0").replace(",", "").isdecimal() for cell in cells)
-
-
-def _is_cwi2018(cells: Sequence[str]) -> bool:
-    return len(cells) in (5, 7, 11) and _whole_numbers([*cells[2:4], *cells[5:7]])
-
-
-def _is_cwi2016(cells: Sequence[str]) -> bool:
-    return len(cells) in (3, 4) and _whole_numbers(cells[2:]) and " " in cells[0].strip()
-
-
-def _is_mlsp2024(cells: Sequence[str]) -> bool:
-    if len(cells) not in (4, 5) or _whole_numbers(cells[2:3]):
-        return False
-    return cells[1].strip().isalpha() and not _whole_numbers(cells[3:4])
+    return [*_complex(), *_cwi2018(), *_from_learners(), *_others()]
 
 
 @hookimpl
 def register_layouts() -> list[Layout]:
-    # CWI 2018's first column names a batch of rows, and the four after the target count annotators.
-    cwi2018 = (None, "sentence", "start", "end", "token", *[None] * 4, "label", "complexity")
-    mlsp2024 = ("id", "language", "sentence", "token", "complexity")
-    return [
-        Layout("cwi2018", "CWI 2018, with or without labels", cwi2018, _is_cwi2018),
-        Layout("cwi2016", "CWI 2016", ("sentence", "token", "token_index", "label"), _is_cwi2016),
-        Layout("mlsp2024", "MLSP 2024, lexical complexity", mlsp2024, _is_mlsp2024),
-    ]
+    return LAYOUTS

@@ -16,7 +16,8 @@ def test_every_official_file_loads_whole_with_no_flag(cli, reference_file):
         for top in ("complex", "cwi2016", "cwi2018", "mlsp2024")
         for p in (mirror / top).rglob("*.t*")
     ]
-    assert len(files) == 25
+    files = [path for path in files if not path.name.endswith("_ls.tsv")]
+    assert len(files) == 33
     for path in files:
         nameless = Path("data.txt")
         nameless.write_bytes(path.read_bytes())
@@ -25,7 +26,10 @@ def test_every_official_file_loads_whole_with_no_flag(cli, reference_file):
         matrix = pd.read_parquet("out.parquet")
         assert len(matrix) == lines, path
         assert matrix["id"].is_unique, path
-        assert matrix["sentence_length_tokens"].notna().mean() > 0.9, path
+        # MLSP gives some targets as lemmas, which their sentences do not hold.
+        assert matrix["sentence_length_tokens"].notna().mean() > (
+            0.7 if "mlsp" in str(path) else 0.9
+        ), path
 
 
 def test_complex_comes_out_whole_and_in_order(cli, published, home):
@@ -88,3 +92,50 @@ def test_datasets_share_the_cache(cli, published):
 def test_the_catalogue_lists_every_test_set(cli):
     names = {dataset["name"] for dataset in cli.json("datasets")["datasets"]}
     assert {"cwi2018/wikipedia/test", "cwi2018/french/test"} <= names
+
+
+def test_mlsp_in_ten_languages(cli, store, published):
+    names = [d["name"] for d in cli.json("datasets")["datasets"] if d["name"].endswith("/trial")]
+    names = [name for name in names if name.startswith("mlsp2024/") and name.count("/") == 2]
+    published(*names)
+    tables = [store.read(name, labels=True) for name in names]
+    assert [len(table) for table in tables] == [30] * 10
+    assert len({table["language"][0] for table in tables}) == 10
+
+
+def test_lexcomspal2(store, published, home):
+    published("lexcomspal2")
+    targets = store.read("lexcomspal2", labels=True).set_index("id")
+    ratings = store.read("lexcomspal2/ratings", labels=True)
+    assert (len(targets), len(ratings), ratings["participant"].nunique()) == (2240, 58_240, 26)
+    assert targets.groupby("sentence")["fold"].nunique().max() == 1
+    assert targets["fold"].nunique() == 10
+    # The published means are those of the single ratings, overall and for each level.
+    ratings["target"] = ratings["id"].str.rpartition("_")[0]
+    for column, chosen in {"complexity": ratings, "pl1": ratings[ratings["level"] == 1]}.items():
+        means = chosen.groupby("target")["complexity"].mean()[targets.index]
+        assert means.tolist() == pytest.approx(targets[column].tolist())
+    raw = Path("renamed.tsv")
+    raw.write_bytes((home / "downloads/lexcomspal2/LexComSpaL2_all.tsv").read_bytes())
+    same = ["token", "start", "language", "complexity"]
+    assert store.read(raw, labels=True).set_index("id")[same].equals(targets[same])
+
+
+@pytest.mark.parametrize("readers", ["non_ck", "ck"])
+def test_jalecon(store, published, home, readers):
+    published(f"jalecon/{readers}")
+    table = store.read(f"jalecon/{readers}", labels=True)
+    assert (len(table), table["fold"].nunique(), table["id"].is_unique) == (18_215, 5, True)
+    covered = [row.sentence[row.start : row.end] == row.token for row in table.itertuples()]
+    assert sum(covered) / len(covered) > 0.99
+    raw = Path("renamed.txt")
+    raw.write_bytes((home / f"downloads/jalecon/{readers}.txt").read_bytes())
+    assert store.read(raw, labels=True).equals(table.drop(columns="fold"))
+
+
+def test_commercial_refuses_a_dataset_before_it_is_fetched(cli, home):
+    message = cli.error("extract", "jalecon/ck", "-f", "length", "--commercial", "--home", "empty")
+    assert "jalecon/ck is refused under --commercial" in message
+    assert "CC BY-NC-SA" in message
+    assert "none stated" in cli.error("build", "cwi2016/train", "-f", "length", "--commercial")
+    assert not Path("empty/downloads").exists()

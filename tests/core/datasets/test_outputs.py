@@ -1,10 +1,12 @@
 import csv
 import json
+import os
 from pathlib import Path
 
 import pandas as pd
 import pyarrow.parquet as pq
 import pytest
+from processes import run
 
 IDS = ["=1+1", "@SUM(A1)", "+x", "-2+3", "007", "-5", 'a,"b"\nc']
 
@@ -78,3 +80,26 @@ def test_the_submission_format(cli):
     id, score = lines[0].split(",")
     assert id == "s01"
     assert 0 <= float(score) <= 1
+
+
+def test_a_redirected_input_is_never_overwritten(write):
+    path = write("e.csv", "token\ncat\n")
+    with path.open() as given:
+        result = run("extract", "-", "-f", "length", "-o", path, stdin=given)
+    assert "also an input" in result.stderr
+    assert path.read_text() == "token\ncat\n"
+
+
+@pytest.mark.parametrize("later", [["predict"], ["extract", "-f", "length", "--to", "parquet"]])
+def test_no_earlier_runs_provenance_is_left(cli, later):
+    cli("extract", "sample", "-f", "length", "-o", "out.csv")
+    assert Path("out.csv.provenance.json").exists()
+    cli(*later, "sample", "-o", "out.csv")
+    assert not Path("out.csv.provenance.json").exists()
+
+
+def test_a_pipe_gets_utf8_whatever_the_code_page(write):
+    """As on Windows, where a redirected output defaults to Windows-1252."""
+    table = write("t.csv", "token,complexity,guess,corpus\nрека,0.1,0.2,学习\nсуд,0.3,0.4,学习\n")
+    options = {"env": os.environ | {"PYTHONIOENCODING": "cp1252"}, "encoding": "utf-8"}
+    assert "学习" in run("evaluate", table, "--predictions", "guess", **options).stdout

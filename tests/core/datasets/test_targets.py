@@ -71,3 +71,21 @@ def test_a_lost_target_keeps_its_word_features(store, write):
 def test_padding_changes_no_value(store):
     matrix = store.matrix([("A big cat.", "big"), ("  A big cat. ", " big")])
     assert matrix.iloc[0].equals(matrix.iloc[1])
+
+
+@pytest.mark.parametrize(("first", "past_end"), [(0, 0), (1, 0), (1, 1), (0, -1)])
+def test_a_table_shows_how_it_counts(store, first, past_end):
+    sentence, spans = "人人都学习了。", [(3, 5), (0, 1), (1, 2), (3, 6)]
+    rows = [
+        {"sentence": sentence, "token": token, "start": start + first, "end": end + past_end}
+        for token, (start, end) in zip(["学习", "人", "人", "学习过"], spans, strict=True)
+    ]
+    assert list(store.read(rows)[["start", "end"]].itertuples(index=False)) == spans
+
+
+def test_token_indices_from_one(store):
+    rows = [
+        {"sentence": "I had had it", "token": t, "token_index": n}
+        for t, n in [("it", 4), ("had", 2)]
+    ]
+    assert store.read(rows)["start"].tolist() == [10, 2]

@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 from hypothesis import assume, given
 from hypothesis import strategies as st
+from wordfreq import top_n_list
 
 from lcp_core import LcpError, LcpWarning
 
@@ -51,7 +52,7 @@ SAVED = {
     "excel_hint.csv": "sep=;\n" + quoted([HEADER, *COMMAS], delimiter=";"),
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.txt": quoted([HEADER, *ROWS], delimiter="\t", lineterminator="\r\n").encode("utf-16"),
-    "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "windows.csv": CLEAN.replace("\n", "\r\n"),
     "old_mac.csv": CLEAN.replace("\n", "\r"),
     "title.csv": "Ratings, second round\n\n" + CLEAN,
     "padded_title.csv": "Word,,,\n,,,\n" + CLEAN,
@@ -61,6 +62,8 @@ SAVED = {
     "percent.csv": quoted([HEADER, *([*row[:3], f"{float(row[3]):.1%}"] for row in ROWS)]),
     "packed.csv.gz": gzip.compress(CLEAN.encode()),
     "lines.jsonl": "".join(json.dumps(dict(zip(HEADER, row, strict=True))) + "\n" for row in ROWS),
+    "array.json": json.dumps([dict(zip(HEADER, row, strict=True)) for row in ROWS], indent=1),
+    "pandas.json": pd.DataFrame(ROWS, columns=HEADER).to_json(),
     "book.xlsx": workbook([["Ratings"], [], HEADER, *([*row[:3], float(row[3])] for row in ROWS)]),
     "frame.parquet": pd.DataFrame(ROWS, columns=HEADER).astype({"complexity": float}).to_parquet(),
 }
@@ -119,8 +122,12 @@ def test_a_cell_whose_lines_look_like_rows_is_kept_whole_aloud(store, write):
 
 
 def test_a_late_accent_still_decides_the_encoding(store, write):
-    path = write("long.csv", "token\n" + "plain\n" * 100_000 + "naïve\n", "cp1252")
-    assert store.read(path)["token"].iloc[-1] == "naïve"
+    words = filter(str.isascii, top_n_list("en", 50_000))
+    path = write(
+        "long.csv", "token\n" + "".join(f"{word}\n" for word in words) + "crème brûlée\n", "cp1252"
+    )
+    with pytest.warns(LcpWarning, match="read as Windows-1252. --encoding"):
+        assert store.read(path)["token"].iloc[-1] == "crème brûlée"
 
 
 @pytest.mark.parametrize(
@@ -131,6 +138,8 @@ def test_a_late_accent_still_decides_the_encoding(store, write):
         ("My list for class\n\nword\ncat\n", ["cat"]),
         ("cat\nword\ndog\n", ["cat", "word", "dog"]),
         ("cat\n\nword\n\ndog\n", ["cat", "word", "dog"]),
+        ("Vocabulary\n\nword\ncat\n", ["cat"]),
+        ("apple\nbanana\n\ntarget\nfox\n", ["apple", "banana", "target", "fox"]),
         ("bank account\nnull\n", ["bank account", "null"]),
     ],
 )
@@ -177,3 +186,146 @@ def test_only_training_and_evaluation_read_labels(cli, write, label):
 def test_a_repeated_header_is_not_a_row(store, write):
     with pytest.warns(LcpWarning, match="line 5: the header is repeated"):
         assert len(store.read(write("joined.csv", CLEAN + CLEAN))) == 6
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1252", ["café", "niño", "Straße", "it’s"]),
+        ("cp1251", ["река", "судебный приказ"]),
+        ("gb18030", ["学习", "法院", "河流"]),
+        ("cp1250", ["łódź", "żółw", "książka"]),
+        ("mac-roman", ["café", "naïve", "crème brûlée"]),
+        ("cp932", ["食べました", "勉強する"]),
+        ("cp949", ["학교", "공부하다"]),
+    ],
+)
+def test_other_encodings_are_read_and_named(cli, write, encoding, words):
+    path = write("words.csv", "\n".join(["token", *words]), encoding)
+    result = cli("extract", path, "-f", "length", "--keep", "token")
+    assert [line.split(",")[1] for line in result.stdout.splitlines()[1:]] == words
+    assert "--encoding" in result.stderr
+
+
+def test_the_flag_settles_an_encoding_that_a_few_letters_cannot(store, write):
+    """In Windows-1250, the byte of `ï` is a letter too."""
+    path = write("short.csv", CLEAN, "cp1252")
+    with pytest.warns(LcpWarning, match="was read as Windows-125.\\. --encoding"):
+        store.read(path)
+    assert store.read(path, encoding="cp1252")["sentence"].tolist() == [row[1] for row in ROWS]
+
+
+def test_a_stray_byte_is_never_passed_in_silence(store, write):
+    early = write("early.csv", "token\ncafé\n".encode() + b"it\x92s\n")
+    with pytest.warns(LcpWarning, match="was read as"):
+        store.read(early)
+    late = write("late.csv", "token\ncafé\n".encode() + b"cat\n" * 100_000 + b"it\x92s\n")
+    with pytest.raises(LcpError, match="line 100003: not utf-8 text"):
+        store.read(late)
+
+
+def test_a_quoted_cell_may_cross_any_block(store, write):
+    sentences = [f"Row {n},\nwith a break." + "." * 900 for n in range(2500)]
+    path = write(
+        "long.csv",
+        quoted([["token", "sentence"], *(["Row", s] for s in sentences), ["", ""], ["", "x"]]),
+    )
+    with pytest.warns(LcpWarning, match=r"skipped 1 bad row\(s\) \(line 5003\)"):
+        assert store.read(path, skip_bad_rows=True)["sentence"].tolist() == sentences
+
+
+@pytest.mark.parametrize("separator", [" ", "\t"])
+def test_what_r_writes(store, write, separator):
+    lines = [
+        ['"sentence"', '"word"', '"rating"'],
+        ['"1"', '"A wide, wide river."', '"river"', "6.4"],
+    ]
+    lines.append(['"2"', '"The writ."', '"writ"', "2"])
+    path = write("r.txt", "".join(separator.join(line) + "\n" for line in lines))
+    assert store.read(path, labels=True)[["token", "start", "complexity"]].to_numpy().tolist() == [
+        ["river", 13, 6.4],
+        ["writ", 4, 2],
+    ]
+    store.add_lexicon("mine", path)
+    assert store.matrix(["river"], "mine").to_dict("list") == {"mine_rating": [6.4]}
+
+
+class TestSheets:
+    def book(self, hidden=(), **sheets):
+        book = openpyxl.Workbook()
+        book.remove(book.active)
+        for title, rows in sheets.items():
+            sheet = book.create_sheet(title)
+            sheet.sheet_state = "hidden" if title in hidden else "visible"
+            for row in rows:
+                sheet.append(row)
+        book.active = len(sheets) - 1
+        book.save("book.xlsx")
+        return "book.xlsx"
+
+    def test_notes_and_hidden_sheets_are_passed_over(self, store):
+        path = self.book(
+            ["old"],
+            old=[["word", "rating"], ["stale", 1]],
+            notes=[["Read me"], ["Collected in May"]],
+            empty=[],
+            data=[["word", "rating"], ["river", 55.471]],
+        )
+        assert store.read(path)["token"].tolist() == ["river"]
+        assert store.read(path, sheet="OLD")["token"].tolist() == ["stale"]
+        store.add_lexicon("mine", path)
+        assert store.matrix(["river"], "mine")["mine_rating"][0] == 55.471
+
+    def test_several_that_fit_need_the_flag(self, cli):
+        path = self.book(one=[["word"], ["cat"]], two=[["word"], ["horse"]])
+        assert "one, two could each be meant. Add --sheet" in cli.error("extract", path)
+        assert cli("extract", path, "-f", "length", "--sheet", "two").stdout.endswith("1,5,1\n")
+        assert "It has: one, two" in cli.error("extract", path, "--sheet", "three")
+
+
+class TestBadRows:
+    TEXT = (
+        "token,start,language,complexity\ncat,0,en,0.1\n,0,en,0.2\ndog,x,en,0.3\n"
+        "cow,0,xyzzyish,0.4\nhen,0,en,0.5,more\nhorse,0,en,hard\nmouse,0,en,0.7\n"
+    )
+
+    def test_they_are_counted_and_the_rest_keep_their_numbers(self, cli, write):
+        path = write("rows.csv", self.TEXT)
+        assert "--skip-bad-rows" in cli.error("extract", path, "-f", "length")
+        result = cli("extract", path, "-f", "length", "--skip-bad-rows")
+        assert result.stdout.splitlines()[1:] == ["1,3,1", "6,5,1", "7,5,1"]
+        assert "skipped 4 bad row(s) (line 3, 4, 5, 6)" in result.stderr
+
+    def test_labels_count_where_they_are_read(self, store, write):
+        with pytest.warns(LcpWarning, match="bad row"):
+            table = store.read(write("rows.csv", self.TEXT), labels=True, skip_bad_rows=True)
+        assert table[["token", "complexity"]].to_numpy().tolist() == [["cat", 0.1], ["mouse", 0.7]]
+
+    def test_in_json_lines_and_lexicons(self, cli, write):
+        lines = '{"word": "cat", "n": 1}\n{"word": \n{"word": "dog", "n": "many"}\n{"word": "cow", "n": 3}'
+        said = cli("lexicons", "add", "mine", write("t.jsonl", lines), "--skip-bad-rows").stderr
+        assert "skipped 2 bad row(s) (line 2, 3)" in said
+        assert cli("extract", "-", "-f", "mine", input="cow\ndog").stdout == "id,mine_n\n1,3\n2,\n"
+
+
+@pytest.mark.parametrize("unknown", [None, float("nan"), pd.NA, pd.NaT])
+def test_an_unknown_value_is_no_word(store, unknown):
+    words = ["writ", unknown]
+    for rows in (
+        words,
+        pd.Series(words, dtype=object),
+        [("A writ.", word) for word in words],
+        [{"token": word} for word in words],
+        {"token": words},
+    ):
+        with pytest.raises(LcpError, match="line 2: the target is empty"):
+            store.matrix(rows, "length")
+
+
+def test_python_rows_that_could_be_misread_are_refused(store):
+    for one_row in [("The court quashed the writ.", "writ"), ("A writ.", "writ", 2, 6)]:
+        with pytest.raises(LcpError, match="Put it in a list"):
+            store.matrix(one_row, "length")
+    assert len(store.matrix(("cats", "cat"), "length")) == 2
+    with pytest.raises(LcpError, match="must be one text"):
+        store.matrix([{"tokens": ["a", "cat"]}], "length")
