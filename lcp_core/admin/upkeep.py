@@ -90,20 +90,42 @@ def clear(store: FeatureStore, features: Collection[str]) -> list[Path]:
 
 def repair(store: FeatureStore) -> Iterator[str]:
     """Remove whatever is damaged and can be rebuilt. A user's lexicon cannot, and always stays."""
-    lexicons = store.lexicon_store.folder
-    published = [p for p in lexicons.rglob("*.sqlite") if not p.is_relative_to(lexicons / "user")]
     checks: list[tuple[Path, Callable[[Path], object]]] = [
         *((folder, _check_cache) for folder in cache_folders(store)),
-        *((path, _check_lexicon) for path in sorted(published)),
         *((path, read_stored_json) for path in sorted(store.home.glob("models/*/*.json"))),
     ]
     for path, check in checks:
         if _damage(path, check):
-            _remove(path)
-            yield f"Removed {path}, which was damaged."
-    for path in sorted(lexicons.glob("user/*.sqlite")):
-        if damage := _damage(path, _check_lexicon):
+            yield _remove(path)
+
+    lexicons = sorted(store.lexicon_store.folder.rglob("*.sqlite"))
+    damaged = {path: damage for path in lexicons if (damage := _damage(path, _check_lexicon))}
+    if damaged:
+        yield from _drop_values_from(store, damaged)
+    users = store.lexicon_store.folder / "user"
+    for path, damage in damaged.items():
+        if path.parent == users:
             yield f"Kept: {damage}"
+        elif path.is_relative_to(users):
+            yield f"Kept: {path}, a table that you replaced or removed, is damaged."
+        else:
+            yield _remove(path)
+
+
+def _drop_values_from(store: FeatureStore, lexicons: Collection[Path]) -> Iterator[str]:
+    """Altered rows keep their recorded hash, so values read from them would go on hitting."""
+    for cache in open_caches(store):
+        bound, status = _rebind(store, cache)
+        feature = cache.about["feature"]
+        if bound is None:
+            if status != "stale":
+                yield f"Cannot tell which lexicons {feature} uses. If in doubt, `cache clear` it."
+            continue
+        used = [lexicon for needed in bound.with_needed() for lexicon in needed.lexicons.values()]
+        if any(lexicon.path in lexicons for lexicon in used):
+            cache.close()
+            remove_cache(cache.folder)
+            yield f"Dropped the cached values of {feature}, which uses a damaged lexicon."
 
 
 def _damage(path: Path, check: Callable[[Path], object]) -> str | None:
@@ -125,14 +147,12 @@ def _check_lexicon(path: Path) -> None:
     StoredLexicon(path).check()
 
 
-def _remove(path: Path) -> None:
-    if path.is_dir():
-        remove_cache(path)
-        return
+def _remove(path: Path) -> str:
     try:
-        path.unlink(missing_ok=True)
+        remove_cache(path) if path.is_dir() else path.unlink(missing_ok=True)
     except PermissionError as error:
         raise in_use(path, error) from error
+    return f"Removed {path}, which was damaged."
 
 
 def _row(cache: FeatureCache) -> dict[str, Any]:

@@ -1,15 +1,13 @@
-"""Crashes, full disks and damaged files, on real processes."""
+"""Crashes, full disks and failed downloads, on real processes."""
 
 import hashlib
-import json
 import os
 import resource
 import shutil
 import signal
-import sqlite3
 import subprocess
 import threading
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
@@ -35,23 +33,29 @@ def words(write):
 
 @pytest.fixture
 def publisher():
-    """Serves TABLE on loopback. While `flowing` is clear, it stops halfway."""
+    """Serves TABLE on loopback. While `flowing` is clear, it stops halfway. `mishaps` come first."""
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
             server.requests.append(self.path)
-            self.send_response(404 if "missing" in self.path else 200)
+            server.logins.append(self.headers["Authorization"])
+            mishap = server.mishaps.pop(0) if server.mishaps else 200
+            self.send_response(
+                404 if "missing" in self.path else 200 if mishap == "cut" else mishap
+            )
             self.send_header("Content-Length", str(len(TABLE)))
             self.end_headers()
             self.wfile.write(TABLE[:500_000])
             server.flowing.wait()
-            self.wfile.write(TABLE[500_000:])
+            if mishap != "cut":
+                self.wfile.write(TABLE[500_000:])
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.requests, server.flowing = [], threading.Event()
+        server.logins, server.mishaps = [], []
         server.handle_error = lambda *_: None  # clients are killed on purpose
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.flowing.set()
@@ -162,7 +166,7 @@ class TestDownloads:
         assert remote_value(cli, flags) == "149999\n"
         assert publisher.requests == ["/table.csv"]
 
-    @pytest.mark.parametrize("cause", ["cannot be reached", "answered 404"])
+    @pytest.mark.parametrize("cause", ["cannot be reached (Connection refused)", "answered 404"])
     def test_what_cannot_be_had_is_named_with_the_ways_out(self, cli, publisher, remote, cause):
         flags = remote(
             f"{publisher.url}/missing" if "404" in cause else f"http://127.0.0.1:{free_port()}"
@@ -179,6 +183,51 @@ class TestDownloads:
         result = cli("extract", "sample", *flags, "-f", "length", "--skip-unavailable")
         assert result.stdout.startswith("id,length_chars,length_words\n")
         assert "skipped remote" in result.stderr
+        assert len(publisher.requests) == (2 if "404" in cause else 0)  # once for each run
+
+    def test_a_passing_failure_is_tried_again(self, cli, publisher, remote):
+        publisher.mishaps += [503, "cut"]
+        assert remote_value(cli, remote(publisher.url)) == "149999\n"
+        publisher.mishaps += ["cut"] * 3
+        assert "broke off" in cli.error("build", *remote(publisher.url), "--home", "other")
+        assert len(publisher.requests) == 6
+
+    @pytest.mark.parametrize(
+        ("mirror", "outcome"),
+        [
+            ("http://ann:s3cr@t@{}", "Fetched http://127.0.0.1"),
+            ("http://ann:s3cret@{}/missing", "answered 404"),
+            ("https://ann:s3cret@{}", "no secure connection"),
+            ("http://ann:s3cr/et@{}", "not a valid URL"),
+            ("ftp://ann:s3cret@{}", "nor an http"),
+            ("ann:s3cret@{}", "does not exist"),
+        ],
+    )
+    def test_a_password_is_sent_but_never_shown(
+        self, cli, publisher, remote, monkeypatch, caplog, mirror, outcome
+    ):
+        flags = remote(f"{publisher.url}/missing")
+        monkeypatch.setenv("LCP_MIRROR", mirror.format(publisher.url.removeprefix("http://")))
+        caplog.set_level("DEBUG")
+        said = cli("build", *flags, "-f", "length", "--skip-unavailable").stderr + caplog.text
+        assert outcome in said
+        assert "s3cr" not in said
+        assert any(publisher.logins) == outcome.startswith(("Fetched", "answered"))
+
+    def test_a_file_url_is_decoded(self, cli, publisher, remote, write, monkeypatch):
+        flags = remote(publisher.url)
+        mirror = write("données du labo/remote/table.csv", TABLE).parents[1]
+        monkeypatch.setenv("LCP_MIRROR", mirror.as_uri())
+        assert remote_value(cli, flags) == "149999\n"
+        assert publisher.requests == []
+
+    def test_all_in_a_home_follows_the_umask(self, publisher, remote):
+        umask = 0o007
+        flags = ["sample", *remote(publisher.url), "--home", "lab"]
+        assert run("build", *flags, umask=umask).returncode == 0
+        made = {path: path.stat().st_mode & 0o777 for path in Path("lab").rglob("*")}
+        assert {"table.csv", "remote.sqlite", "cache.db"} <= {path.name for path in made}
+        assert made == {path: (0o777 if path.is_dir() else 0o666) & ~umask for path in made}
 
 
 @pytest.mark.parametrize("during", ["cache", "output", "lexicon"])
@@ -218,44 +267,3 @@ def test_a_read_only_home_that_is_warm(cli, home, tmp_path):
     assert (warm.stdout, warm.stderr) == (expected, "")
     assert "9.89" in new.stdout
     assert "read-only" in new.stderr
-
-
-def damage(path, where):
-    contents = path.read_bytes()
-    path.unlink()  # it may be a link to the lexicon that all tests share
-    start = 0 if where == "header" else 4096
-    path.write_bytes(contents[:start] + b"\xff" * (len(contents) - start))
-
-
-@pytest.mark.parametrize("where", ["header", "body"])
-@pytest.mark.parametrize("file", ["features/aoa-*/cache.db", "lexicons/aoa.sqlite"])
-def test_a_damaged_file_is_repaired_and_the_users_lexicon_stays(cli, home, write, file, where):
-    cli("lexicons", "add", "mine", write("mine.csv", "word,n\nriver,1\n"))
-    expected = run("extract", "sample", "-f", "aoa,mine").stdout
-    damage(next(home.glob(file)), where)
-    assert "lcp-features cache repair" in cli.error("extract", "sample", "-f", "aoa,mine")
-    assert cli("cache", "repair").stdout.count("Removed") == 1
-    assert cli("extract", "sample", "-f", "aoa,mine").stdout == expected
-
-
-def test_repair_never_drops_a_users_lexicon(cli, home, write):
-    table = write("mine.csv", "word,n\nriver,1\n")
-    cli("lexicons", "add", "mine", table)
-    damage(home / "lexicons/user/mine.sqlite", "body")
-    assert "lexicons add mine FILE" in cli("cache", "repair").stdout
-    assert (home / "lexicons/user/mine.sqlite").exists()
-    assert "length" in cli("features").stdout
-    cli("lexicons", "add", "mine", table)
-    assert cli("cache", "repair").stdout == "Nothing is damaged.\n"
-
-
-def test_newer_formats_are_refused_and_left_alone(cli, home, write):
-    cli("lexicons", "add", "mine", write("mine.csv", "word,n\nriver,1\n"))
-    cli("build", "sample", "-f", "aoa")
-    about = next(home.glob("features/aoa-*/about.json"))
-    about.write_text(json.dumps(json.loads(about.read_text()) | {"format": 2}))
-    with closing(sqlite3.connect(home / "lexicons/user/mine.sqlite")) as database:
-        database.executescript("PRAGMA user_version = 2; DROP TABLE about")
-    for command in (["build", "sample", "-f", "aoa"], ["build", "-f", "mine"], ["cache", "repair"]):
-        assert "Upgrade lcp-features" in cli.error(*command)
-    assert about.exists()

@@ -55,6 +55,14 @@ def test_local_workers_give_what_one_process_gives(cli):
     )  # warm: no worker
 
 
+def test_local_workers_share_out_the_cores(cli, plugin, monkeypatch):
+    monkeypatch.setattr("lcp_core.integrations.dask.CPU_COUNT", 16)
+    monkeypatch.delenv("OMP_NUM_THREADS", raising=False)
+    flags = ["-f", "mine", "--plugin", plugin(value="int(os.environ['OMP_NUM_THREADS'])")]
+    assert cli("extract", "-", *flags, "--jobs", 2, input="cat").stdout.endswith("1,8\n")
+    assert "OMP_NUM_THREADS" not in os.environ
+
+
 def test_the_users_lexicons_and_plugins_reach_the_workers(cli, cluster, plugin, write):
     cli("lexicons", "add", "norms", write("norms.csv", "word,n\nriver,7\n"))
     flags = ["sample", "--plugin", plugin(value="os.getpid()"), "-f", "norms,aoa,neighbours"]
