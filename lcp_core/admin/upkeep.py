@@ -122,6 +122,8 @@ def _drop_values_from(store: FeatureStore, lexicons: Collection[Path]) -> Iterat
                 yield f"Cannot tell which lexicons {feature} uses. If in doubt, `cache clear` it."
             continue
         used = [lexicon for needed in bound.with_needed() for lexicon in needed.lexicons.values()]
+        for lexicon in used:
+            lexicon.close()  # else Windows could not remove it
         if any(lexicon.path in lexicons for lexicon in used):
             cache.close()
             remove_cache(cache.folder)
@@ -144,7 +146,8 @@ def _check_cache(folder: Path) -> None:
 
 
 def _check_lexicon(path: Path) -> None:
-    StoredLexicon(path).check()
+    with closing(StoredLexicon(path)) as lexicon:
+        lexicon.check()
 
 
 def _remove(path: Path) -> str:
