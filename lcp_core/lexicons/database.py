@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +28,8 @@ PRAGMA user_version = {FORMAT};
 CREATE TABLE about (json TEXT NOT NULL);
 CREATE TABLE entries (word TEXT NOT NULL PRIMARY KEY, json TEXT NOT NULL) WITHOUT ROWID;
 """
+_INSERT = "INSERT INTO entries SELECT key, value FROM json_each(?)"
+_WRITTEN_AT_ONCE = 10_000
 _encode = json.JSONEncoder(separators=(",", ":"), allow_nan=False, check_circular=False).encode
 
 
@@ -63,12 +66,14 @@ def write_lexicon(path: Path, about: About, entries: Iterable[Entry]) -> None:
     if not isinstance(entries, SortedEntries):
         by_key = {lexicon_key(word): values for word, values in entries}
         entries = ((key, by_key[key]) for key in sorted(by_key))
-    rows = ((key, _encode(values)) for key, values in entries)
+    remaining = iter(entries)
     with replacing(path) as partial:
         try:
             with closing(sqlite3.connect(partial)) as connection, connection:
                 connection.executescript(_SCHEMA)
-                connection.executemany("INSERT INTO entries VALUES (?, ?)", rows)
+                while batch := dict(islice(remaining, _WRITTEN_AT_ONCE)):
+                    # One JSON text for SQLite to take apart is three times faster than one a row.
+                    connection.execute(_INSERT, [_encode(batch)])
                 written = json.dumps(asdict(_with_hash(about, connection)))
                 connection.execute("INSERT INTO about VALUES (?)", [written])
         except sqlite3.OperationalError as error:

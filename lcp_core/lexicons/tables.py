@@ -134,13 +134,13 @@ def _read_rows(
     body: Body, word_place: int, numbers: Mapping[int, NumberColumn], bad_rows: BadRows
 ) -> tuple[pa.Array, NDArray[Any]]:
     """Each row's key and line. Its numbers go to their columns."""
-    keys, lines = [text_array([])], [np.empty(0, np.int32)]
+    keys, lines = [text_array([]).cast(pa.string())], [np.empty(0, np.int32)]
     for chunk in body.chunks(bad_rows):
         words = chunk.columns[word_place]
         is_first = len(lines) == 1
         if words.nested or (is_first and len(chunk.lines) and np.isfinite(words.numbers).all()):
             raise LcpError(f"{body.table.name}: '{body.header[word_place]}' holds no words.")
-        keys.append(text_array(list(map(lexicon_key, words.text.to_pylist()))))
+        keys.append(text_array(list(map(lexicon_key, words.text.to_pylist()))).cast(pa.string()))
         lines.append(chunk.lines.astype(np.int32))
         for place, column in numbers.items():
             column.add(chunk.columns[place], chunk.lines)
@@ -236,16 +236,17 @@ def _declared_places(
 def _usable_rows(
     source: str, keys: pa.Array, lines: NDArray[Any], good: NDArray[Any], notes: list[str]
 ) -> NDArray[Any]:
-    lengths = to_numpy(pc.utf8_length(keys))[good]
-    usable = (lengths > 0) & (lengths <= limits.TARGET_CHARS)
+    lengths = to_numpy(pc.utf8_length(keys))
+    usable = np.zeros(len(lines), bool)
+    usable[good] = ((lengths > 0) & (lengths <= limits.TARGET_CHARS))[good]
     if not usable.any():
         raise LcpError(f"{source} has no words.")
-    if (unusable := lines[good[~usable]]).size:
+    if (unusable := lines[good[~usable[good]]]).size:
         notes.append(
             f"{source}: left out {len(unusable):,} row(s) whose word is empty or longer than any "
             f"target can be (line {first_few(unusable[:6].tolist())})."
         )
-    return np.asarray(good[usable])
+    return usable
 
 
 def _entries(
@@ -257,10 +258,14 @@ def _entries(
     summed: list[str],
     notes: list[str],
 ) -> SortedEntries:
-    keys = keys if len(usable) == len(keys) else keys.take(number_array(usable))
-    order = pc.sort_indices(keys)
-    keys, rows = keys.take(order), usable[to_numpy(order)]
-    repeats = np.concatenate([[False], to_numpy(pc.equal(keys[1:], keys[:-1]))])
+    # Only the rows' numbers are sorted, as a sorted copy of the table would double its memory.
+    order = to_numpy(pc.sort_indices(keys))
+    rows = order[usable[order]].astype(np.int32)
+    del order
+    repeats = np.zeros(len(rows), bool)
+    for at in range(1, len(rows), _WORDS_AT_ONCE):
+        words = keys.take(number_array(rows[at - 1 : at + _WORDS_AT_ONCE]))
+        repeats[at : at + _WORDS_AT_ONCE] = to_numpy(pc.equal(words[1:], words[:-1]))
     if (repeated := np.sort(lines[rows[repeats]])).size:
         notes.append(
             f"{source}: {len(repeated):,} row(s) repeat a word, ignoring case (line "
@@ -276,7 +281,7 @@ def _entries(
                 for n, v in values.items()
             ]
             yield from zip(
-                keys.take(number_array(own[:-1])).to_pylist(),
+                keys.take(number_array(rows[own[:-1]])).to_pylist(),
                 zip(*columns, strict=True),
                 strict=True,
             )

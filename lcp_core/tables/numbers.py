@@ -16,11 +16,16 @@ from lcp_core.tables.table import Table
 
 _MISSING = ["", "-", "\u2013", "\u2014", ".", "?", "na", "n/a", "#n/a", "nan", "null", "none"]
 _SPELLINGS = {"^(true|yes)$": "1", "^(false|no)$": "0", "\u2212": "-", r"^\+|\pZ+(%)$": r"\1"}
+_PLAIN = {".": r"^-?\d+(\.\d+)?$", ",": r"^-?\d+$"}
 _GROUPING = "'\u2019\\pZ"
 
 
 def as_numbers(cells: Cells, mark: str) -> NDArray[Any]:
     """With this decimal mark. NaN for a missing value, and infinity for what is not a number."""
+    if to_numpy(pc.match_substring_regex(cells.text, _PLAIN[mark])).all():
+        return np.where(
+            np.isnan(cells.numbers), to_numpy(cells.text.cast(pa.float64())), cells.numbers
+        )
     encoded = cells.text.dictionary_encode()
     text = pc.utf8_lower(pc.utf8_trim_whitespace(encoded.dictionary))
     values = np.where(to_numpy(pc.is_in(text, text_array(_MISSING))), np.nan, np.inf)
