@@ -20,28 +20,82 @@ State = dict[str, Any]
 
 @dataclass(frozen=True)
 class Labels:
+    """What a regressor learns from, beside the matrix.
+
+    Parameters
+    ----------
+    values
+        One label for each row.
+    binary
+        True when the values are the classes 0 and 1. `predict` then gives the chance of 1.
+    groups
+        One number per row, the same for rows that share a target, or a value of the user's
+        `--group`. Keep a group in one fold.
+    weights
+        How much each row counts, above 0 and with a mean of 1, or None if all count alike. Only
+        a regressor that sets `weighted` is given any.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> Labels(np.array([0.1, 0.7]), False, np.array([0, 1])).take(np.array([1])).values
+    array([0.7])
+    """
+
     values: NDArray[Any]
-    #: True when the values are the classes 0 and 1. `predict` then gives the chance of 1.
     binary: bool
-    #: One number per row, the same for rows that share a target. Keep a group in one fold.
     groups: NDArray[Any]
+    weights: NDArray[Any] | None = None
+
+    def take(self, rows: NDArray[Any]) -> Self:
+        """The labels of some `rows`, given as places or as a mask."""
+        weights = None if self.weights is None else self.weights[rows]
+        return type(self)(self.values[rows], self.binary, self.groups[rows], weights)
 
 
 class Regressor:
-    """The host fits a fresh copy for each model. The first line of the docstring describes it."""
+    """A way to learn scores from a matrix. The host fits a fresh copy for each model.
+
+    The first line of a subclass's docstring describes it.
+
+    Attributes
+    ----------
+    name
+        What `-r` calls it.
+    options
+        Defaults, which users change with `--option NAME=VALUE`. JSON values only.
+    weighted
+        Set it if `fit` heeds `labels.weights`. Otherwise the host draws rows by their weights.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> class Mean(Regressor):
+    ...     name, weighted = "mean", True
+    ...     def fit(self, matrix, labels):
+    ...         self.mean = np.average(labels.values, weights=labels.weights)
+    ...     def predict(self, matrix):
+    ...         return np.full(len(next(iter(matrix.values()))), self.mean)
+    ...     def save(self):
+    ...         return {"mean": np.array(self.mean)}
+    ...     def restore(self, state, trusted):
+    ...         self.mean = float(state["mean"])
+    """
 
     name: str
-    #: Defaults, which users change with `--option NAME=VALUE`. JSON values only.
     options: Mapping[str, Any] = {}
+    weighted: bool = False
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
         """Unknown values are NaN: imputing them is the regressor's job."""
         raise NotImplementedError
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
+        """One finite number for each row of `matrix`."""
         raise NotImplementedError
 
     def save(self) -> State:
+        """All that `fit` learned, as plain arrays and bytes."""
         raise NotImplementedError
 
     def restore(self, state: State, trusted: Sequence[str]) -> None:
@@ -49,10 +103,15 @@ class Regressor:
         raise NotImplementedError
 
     def contributions(self, matrix: Matrix) -> Matrix | None:
-        """How much each column adds to each prediction, if the regressor can tell."""
+        """How much each column adds to each prediction, if the regressor can tell.
+
+        `mark` takes its reasons from them. `explain` uses them if, with one constant, they add up
+        to the predictions; otherwise it approximates.
+        """
         return None
 
     def configured(self, options: Mapping[str, Any]) -> Self:
+        """A copy with these `options` changed."""
         twin = copy.copy(self)
         twin.options = override(self.options, options, f"regressor '{self.name}'")
         return twin

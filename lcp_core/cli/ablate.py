@@ -1,14 +1,14 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcp_core.cli import display, options
+from lcp_core.cli.design import with_design
 
 if TYPE_CHECKING:
-    from lcp_core.models.training import Design
     from lcp_core.store import FeatureStore
     from lcp_core.tables.options import ReadOptions
 
@@ -21,19 +21,17 @@ if TYPE_CHECKING:
     metavar="FEATURES",
     help="Leave these out together. Repeat it for more runs.  [default: each feature in turn]",
 )
-@click.option(
-    "--cv", "folds", type=click.IntRange(2), default=5, show_default=True, metavar="FOLDS"
-)
+@click.option("--cv", type=click.IntRange(2), metavar="FOLDS", help="[default: 5]")
 @options.json_option
-@options.with_design
+@with_design
 @options.with_reading
 @options.with_store
 def ablate(
     data: Sequence[str],
     drop: Sequence[str],
-    folds: int,
+    cv: int | None,
     as_json: bool,
-    design: Design,
+    design: dict[str, Any],
     reading: ReadOptions,
     store: FeatureStore,
 ) -> None:
@@ -42,10 +40,9 @@ def ablate(
     A negative difference means that the model is worse without the feature.
     """
     from lcp_core.models import experiments
-    from lcp_core.models.training import Training
 
-    training = Training(store, [store.open(source, reading) for source in data], design)
-    result = experiments.ablate(store, training, drop, folds)
+    datasets = [store.open(source, reading) for source in data]
+    result = experiments.ablate(*datasets, drop=drop, cv=cv, **design, store=store)
     if as_json:
         display.print_json(result)
         return

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lcp_core.cli import display, options
-from lcp_core.errors import LcpError
+from lcp_core.cli.design import group_option
 
 if TYPE_CHECKING:
     from lcp_core.store import FeatureStore
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("data", nargs=-1, required=True)
 @click.option("-m", "--model", "models", multiple=True, help="Give it twice.")
+@click.option(
+    "--predictions",
+    multiple=True,
+    metavar="COLUMN|FILE",
+    help="In place of a model: a column, or a file with id and score. They count after any -m.",
+)
+@group_option
 @options.threshold_option
 @options.json_option
 @options.trust_option
@@ -24,6 +31,8 @@ if TYPE_CHECKING:
 def compare(
     data: Sequence[str],
     models: Sequence[str],
+    predictions: Sequence[str],
+    group: str | None,
     threshold: float | None,
     as_json: bool,
     trust: Sequence[str],
@@ -34,14 +43,17 @@ def compare(
 
     Each difference is the second model's figure minus the first's.
     """
-    from lcp_core.models.metrics import paired_comparison
-    from lcp_core.models.model import load_model
+    from lcp_core.models import evaluation
 
-    if len(models) != 2:
-        raise LcpError("compare takes two models: -m FIRST -m SECOND.")
-    datasets = [store.open(source, reading) for source in data]
-    loaded = [load_model(model, store=store, trust=trust) for model in models]
-    result = paired_comparison(*(m.outcome(datasets).classified(threshold) for m in loaded))
+    result = evaluation.compare(
+        *(store.open(source, reading) for source in data),
+        models=models,
+        predictions=predictions,
+        group=group,
+        threshold=threshold,
+        store=store,
+        trust=trust,
+    )
     if as_json:
         display.print_json(result)
         return

@@ -1,82 +1,60 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcp_core.cli import display, options
-from lcp_core.errors import LcpError
+from lcp_core.cli.design import model_option, with_design
 
 if TYPE_CHECKING:
-    from lcp_core.models.training import Design
     from lcp_core.store import FeatureStore
     from lcp_core.tables.options import ReadOptions
 
 
 @click.command()
 @click.argument("data", nargs=-1, required=True)
-@click.option("-m", "--model", help="A file or a shipped model.  [default: complex]")
+@model_option
 @click.option(
-    "--cv",
-    "folds",
-    type=click.IntRange(2),
-    metavar="FOLDS",
-    help="Cross-validate instead, with folds grouped by target.",
+    "--cv", type=click.IntRange(2), metavar="FOLDS", help="Cross-validate instead. See --group."
 )
 @click.option(
-    "--predictions", metavar="COLUMN", help="Instead, judge the predictions in this column."
+    "--predictions",
+    metavar="COLUMN|FILE",
+    help="Instead, judge the predictions in this column, or in a file with id and score.",
 )
+@click.option("--by", metavar="COLUMN", help="Also give the metrics for each value of this column.")
+@click.option("-o", "--output", type=options.FILE, help="Also write each row's id, fold and score.")
 @click.option("--report", type=options.FILE, help="Also write an HTML report on the model.")
 @options.threshold_option
 @options.json_option
 @options.trust_option
-@options.with_design
+@with_design
 @options.with_reading
 @options.with_store
 def evaluate(
     data: Sequence[str],
-    model: str | None,
-    folds: int | None,
-    predictions: str | None,
-    report: Path | None,
-    threshold: float | None,
     as_json: bool,
-    trust: Sequence[str],
-    design: Design,
+    design: dict[str, Any],
     reading: ReadOptions,
     store: FeatureStore,
+    **chosen: Any,
 ) -> None:
-    """Give the official metrics, overall and per corpus."""
-    from lcp_core.models.metrics import given_outcome
-    from lcp_core.models.model import load_model
-    from lcp_core.models.training import Training
+    """Give the official metrics, overall and for each corpus, dataset and language."""
+    from lcp_core.models import evaluation
 
-    if sum(map(bool, (model or report, folds, predictions))) > 1:
-        raise LcpError("give just one of -m (with or without --report), --cv and --predictions.")
-    if not folds and any(vars(design).values()):
-        raise LcpError("-f, -r, --option and --recipe say what to train, so they need --cv FOLDS.")
-    options.check_output(report, *data, model)
+    for written in (chosen["output"], chosen["report"]):
+        options.check_output(written, *data, chosen["model"], chosen["predictions"])
     datasets = [store.open(source, reading) for source in data]
-    if folds:
-        outcome = Training(store, datasets, design).cross_validate(folds)
-    elif predictions:
-        outcome = given_outcome(datasets, predictions)
-    else:
-        model = model or "complex"
-        loaded = load_model(model, store=store, trust=trust)
-        outcome = loaded.outcome(datasets)
-    outcome = outcome.classified(threshold)
-    summary = outcome.summary(intervals=True)
-    entry = datasets[0].entry if len(datasets) == 1 and not folds else None
-    published = entry.published if entry else {}
+    summary = evaluation.evaluate(*datasets, **chosen, **design, store=store)
     if as_json:
         display.print_json(summary)
-    else:
-        display.print_table(display.metric_rows("all", summary, published))
-    if report:
-        from lcp_core.models.report import write_report
-
-        title = f"{Path(str(model)).name} on {', '.join(dataset.name for dataset in datasets)}"
-        write_report(report, loaded, outcome, summary, title, published)
+        return
+    crossed = chosen["cv"] or design["folds"]
+    entry = datasets[0].entry if len(datasets) == 1 and not crossed else None
+    rows = display.metric_rows("all", summary, entry.published if entry else {})
+    parts = {"language": summary.get("languages", {}), chosen["by"]: summary.get("groups", {})}
+    for column, groups in parts.items():
+        rows += [display.metric_row(f"  {column}: {v}", found) for v, found in groups.items()]
+    display.print_table(rows)

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING
 import click
 
 from lcp_core.cli import options
+from lcp_core.cli.design import model_option
+from lcp_core.errors import LcpError
 
 if TYPE_CHECKING:
     from lcp_core.store import FeatureStore
@@ -15,41 +17,51 @@ if TYPE_CHECKING:
 
 @click.command()
 @click.argument("data")
-@click.option(
-    "-m", "--model", default="complex", show_default=True, help="A file or a shipped model."
-)
+@model_option
 @options.output_option
 @click.option(
     "--to",
-    type=click.Choice(["csv", "tsv", "parquet", "jsonl", "semeval"]),
-    help="semeval is id,score with no header.  [default: by the file's ending, else csv]",
+    type=click.Choice(["csv", "tsv", "parquet", "jsonl", "semeval", "mlsp"]),
+    help="semeval and mlsp are submissions.  [default: by the file's ending, else csv]",
 )
 @options.keep_option
 @options.threshold_option
+@click.option(
+    "--interval",
+    type=click.FloatRange(0, 1, min_open=True, max_open=True),
+    metavar="LEVEL",
+    help="Add low and high, which hold this share of the true labels, such as 0.9.",
+)
+@click.option("--probability", is_flag=True, help="Add the chance of the label 1.")
 @options.trust_option
 @options.with_reading
 @options.with_store
 def predict(
     data: str,
-    model: str,
+    model: str | None,
     output: Path | None,
     to: str | None,
     keep: str,
     threshold: float | None,
+    interval: float | None,
+    probability: bool,
     trust: Sequence[str],
     reading: ReadOptions,
     store: FeatureStore,
 ) -> None:
     """Score each row. A model with classes adds a label."""
     from lcp_core.datasets import writers
-    from lcp_core.models.model import load_model
+    from lcp_core.models.model import model_for
 
     options.check_output(output, data, model)
     format = writers.output_format(output, to)
+    if format in ("semeval", "mlsp") and (interval or probability):
+        raise LcpError(f"the format {format} holds scores alone. Choose another with --to.")
     dataset = store.open(data, reading)
     kept = dataset.chosen_columns(keep)
-    loaded = load_model(model, store=store, trust=trust)
-    chunks = writers.with_text(loaded.stream(dataset, threshold), kept)
+    loaded = model_for(model, [dataset], store, trust)
+    scored = loaded.stream(dataset, threshold, interval, probability)
+    chunks = writers.as_mlsp(scored) if format == "mlsp" else writers.with_text(scored, kept)
     if format == "semeval":
         chunks = ({name: chunk[name] for name in ("id", "score")} for chunk in chunks)
     writers.write_file(chunks, output, format)

@@ -25,7 +25,7 @@ def reproduce(recipe: str, only: Sequence[str], as_json: bool, store: FeatureSto
     """
     from lcp_core.models import experiments
 
-    result = experiments.reproduce(store, recipe, only)
+    result = experiments.reproduce(recipe, only=only, store=store)
     if as_json:
         display.print_json(result)
         return

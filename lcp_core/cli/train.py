@@ -2,14 +2,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcp_core.cli import options
+from lcp_core.cli.design import with_design
 
 if TYPE_CHECKING:
-    from lcp_core.models.training import Design
     from lcp_core.store import FeatureStore
     from lcp_core.tables.options import ReadOptions
 
@@ -17,17 +17,41 @@ if TYPE_CHECKING:
 @click.command()
 @click.argument("data", nargs=-1, required=True)
 @click.option("-o", "--output", type=options.FILE, required=True, help="The model file to write.")
-@options.with_design
+@with_design
+@click.option(
+    "--mark-threshold",
+    type=float,
+    metavar="SCORE",
+    help="`mark` marks words from this score.  [default: learned from the labels]",
+)
+@click.option(
+    "--calibration-folds",
+    type=click.IntRange(0),
+    metavar="N",
+    help="Hold out N folds in turn for `predict --interval`; 0 for none.  [default: by size]",
+)
 @options.with_reading
 @options.with_store
 def train(
-    data: Sequence[str], output: Path, design: Design, reading: ReadOptions, store: FeatureStore
+    data: Sequence[str],
+    output: Path,
+    design: dict[str, Any],
+    mark_threshold: float | None,
+    calibration_folds: int | None,
+    reading: ReadOptions,
+    store: FeatureStore,
 ) -> None:
     """Train a model on labelled data."""
-    from lcp_core.models.training import Training
+    from lcp_core.models import training
 
     options.check_output(output, *data)
-    model = Training(store, [store.open(source, reading) for source in data], design).fit()
+    model = training.train(
+        *(store.open(source, reading) for source in data),
+        **design,
+        mark_threshold=mark_threshold,
+        calibration_folds=calibration_folds,
+        store=store,
+    )
     model.save(output)
     click.echo(
         f"Wrote {output}: {model.heads.main.name} on {model.manifest['about']['rows']:,} rows and "

@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.matrix import Matrix, spread_names, to_array
+from lcp_core.models.columns import OwnColumn, encode_columns
 from lcp_core.models.fitting import cross_fit
+from lcp_core.models.folds import target_groups
 from lcp_core.orchestrator import Run
 from lcp_core.planning.plan import Plan
-from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
+from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted, split_own_columns
 from lcp_core.store import FeatureStore
 
 
@@ -24,7 +27,29 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     As with scikit-learn's `TargetEncoder`, `fit_transform` cross-fits the features that learn from
     labels, so it differs from `fit` followed by `transform`.
+
+    Parameters
+    ----------
+    features
+        Features and sets, written as for `-f`. `@COLUMN` takes a column of the rows.
+    home, parameters, language, skip_unavailable, plugins, commercial
+        As for `FeatureStore`.
+
+    Attributes
+    ----------
+    n_features_in_
+        The number of columns in the rows that it was fitted on.
+
+    Examples
+    --------
+    >>> transformer = FeatureTransformer("wordfreq,@age")
+    >>> transformer.fit_transform([{"token": "house", "age": 9}])[:, -1]
+    array([9.])
     """
+
+    # What a transformer that an older release saved does not hold.
+    commercial: bool | None = None
+    own_columns_: Sequence[OwnColumn] = ()
 
     def __init__(
         self,
@@ -35,6 +60,7 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         language: str | None = None,
         skip_unavailable: bool = False,
         plugins: Sequence[object] = (),
+        commercial: bool | None = None,
     ) -> None:
         self.features = features
         self.home = home
@@ -42,27 +68,38 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.language = language
         self.skip_unavailable = skip_unavailable
         self.plugins = plugins
+        self.commercial = commercial
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string = tags.input_tags.one_d_array = tags.input_tags.dict = True
+        return tags
 
     def fit(self, X: Any, y: Any = None) -> Self:
+        """Learn the columns of the rows `X`, and fit features to their labels `y`."""
         self._fit(X, y)
         return self
 
     def fit_transform(self, X: Any, y: Any = None) -> NDArray[Any]:
+        """As `fit`, giving the rows' features. No row's value has seen its own label."""
         store, plan, rows, fitted = self._fit(X, y)
         others = plan.only([member for member in plan.members if not member.fitted])
         return self._array(store.orchestrator.matrix(others, rows) | fitted)
 
     def transform(self, X: Any) -> NDArray[Any]:
-        check_is_fitted(self)
-        store, plan, rows = self._prepare(X)
-        return self._array(store.orchestrator.matrix(plan, rows, Run(self.states_)))
+        """The features of the rows `X`."""
+        check_is_fitted(self, "columns_")
+        store, plan, data, rows = self._prepare(X)
+        own = encode_columns(self.own_columns_, data, rows)
+        return self._array(store.orchestrator.matrix(plan, rows, Run(self.states_)) | own)
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[Any]:
-        check_is_fitted(self)
+        """The names of the columns of `transform`. `input_features` is not used."""
+        check_is_fitted(self, "columns_")
         names = [n for name, width in self.columns_.items() for n in spread_names(name, width)]
         return np.array(names, dtype=object)
 
-    def _prepare(self, X: Any) -> tuple[FeatureStore, Plan, Rows]:
+    def _prepare(self, X: Any) -> tuple[FeatureStore, Plan, DatasetReader, Rows]:
         # A new store each time leaves nothing in the transformer that a worker could not copy.
         store = FeatureStore(
             self.home,
@@ -70,18 +107,28 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             language=self.language,
             skip_unavailable=self.skip_unavailable,
             plugins=self.plugins,
+            commercial=self.commercial,
         )
         data = store.open(X)
-        plan = store.planner.plan(self.features, data.languages)
-        return store, plan, data.read(needs_context=plan.needs_context)
+        features, headers = split_own_columns(self.features)
+        if self.features == DEFAULT_FEATURES:
+            features = [store.default_features]
+        plan = store.planner.plan(features, data.languages) if features or not headers else Plan([])
+        return store, plan, data, data.read(needs_context=plan.needs_context)
 
     def _fit(self, X: Any, y: Any) -> tuple[FeatureStore, Plan, Rows, Matrix]:
-        store, plan, rows = self._prepare(X)
+        store, plan, data, rows = self._prepare(X)
         if y is None and (learners := [m.spec.name for m in plan.members if m.fitted]):
             raise LcpError(f"'{learners[0]}' learns from labels. Pass them as y.")
-        fitted, self.states_ = cross_fit(store.orchestrator, plan, rows, np.asarray(y))
+        groups = target_groups(rows.targets)
+        fitted, self.states_ = cross_fit(store.orchestrator, plan, rows, np.asarray(y), groups)
+        _, headers = split_own_columns(self.features)
+        self.own_columns_ = [OwnColumn.learn(header, [(data, rows)]) for header in headers]
+        own = encode_columns(self.own_columns_, data, rows)
         self.columns_ = {name: column.width for name, column in plan.columns.items()}
-        return store, plan, rows, fitted
+        self.columns_ |= dict.fromkeys(own)
+        self.n_features_in_ = len(data.columns)
+        return store, plan, rows, fitted | own
 
     def _array(self, matrix: Matrix) -> NDArray[Any]:
         if missing := [name for name in self.columns_ if name not in matrix]:

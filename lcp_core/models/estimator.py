@@ -20,6 +20,10 @@ class Estimator(Regressor):
 
     def __init__(self, estimator: Any = None) -> None:
         self._estimator = estimator
+        if estimator is not None:
+            from sklearn.utils.validation import has_fit_parameter
+
+            self.weighted = has_fit_parameter(estimator, "sample_weight")
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
         from sklearn.base import clone, is_classifier
@@ -31,7 +35,9 @@ class Estimator(Regressor):
             raise LcpError(f"{self._estimator} is a classifier, and these labels are graded.")
         imputer = SimpleImputer(strategy="median", add_indicator=True, keep_empty_features=True)
         self._fitted = make_pipeline(imputer, StandardScaler(), clone(self._estimator))
-        self._fitted.fit(to_array(matrix), labels.values)
+        last_step = self._fitted.steps[-1][0]
+        weights = {} if labels.weights is None else {f"{last_step}__sample_weight": labels.weights}
+        self._fitted.fit(to_array(matrix), labels.values, **weights)
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
         if hasattr(self._fitted, "predict_proba"):

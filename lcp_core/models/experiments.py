@@ -2,14 +2,17 @@
 
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lcp_core.catalogue.declarations import Experiment
 from lcp_core.errors import LcpError, UnavailableError, suggest
-from lcp_core.models.metrics import paired_comparison
+from lcp_core.models.columns import AS_CATEGORIES
+from lcp_core.models.design import Design
 from lcp_core.models.model import Model
-from lcp_core.models.training import Design, Training
+from lcp_core.models.outcome import paired_comparison
+from lcp_core.models.training import Training, open_datasets
+from lcp_core.planning.selection import Wanted
 from lcp_core.store import FeatureStore
 
 log = logging.getLogger(__name__)
@@ -17,27 +20,58 @@ log = logging.getLogger(__name__)
 MULTI = "multi"
 
 
-def reproduce(store: FeatureStore, name: str, only: Sequence[str] = ()) -> dict[str, Any]:
-    """The first experiment's results, with `multi` and then the `variants` inside them."""
-    recipe = store.registry.recipes[name]
-    known = {experiment.name: experiment for experiment in recipe.experiments}
+def reproduce(
+    recipe: str, *, only: Sequence[str] = (), store: FeatureStore | None = None
+) -> dict[str, Any]:
+    """Train and test a recipe's experiments, beside the published results.
+
+    Parameters
+    ----------
+    recipe
+        Its name.
+    only
+        The experiments to run. By default, all.
+    store
+        Where features come from. By default, a new `FeatureStore`.
+
+    Returns
+    -------
+    dict
+        The first experiment's results, with `multi` and the other `variants` inside them, and
+        what was `substituted` or `skipped`.
+
+    Examples
+    --------
+    >>> from lcp_core import Experiment, Recipe, hookimpl
+    >>> class Mine:
+    ...     @hookimpl
+    ...     def register_recipes(self):
+    ...         runs = [Experiment("fit", ["sample"], "sample")]
+    ...         return [Recipe("mine", "Length alone", ["length"], "ridge", experiments=runs)]
+    >>> reproduce("mine", store=FeatureStore(plugins=[Mine()]))["rows"]
+    30
+    """
+    store = store or FeatureStore()
+    declared = store.registry.recipes[recipe]
+    only = [only] if isinstance(only, str) else only
+    known = {experiment.name: experiment for experiment in declared.experiments}
     if not known:
-        raise LcpError(f"the recipe '{name}' has no experiment. Use it with `train --recipe`.")
+        raise LcpError(f"the recipe '{recipe}' has no experiment. Use it with `train --recipe`.")
     for wanted in only:
         if wanted not in known:
-            raise LcpError(f"'{name}' has no experiment '{wanted}'. It has: {', '.join(known)}.")
+            raise LcpError(f"'{recipe}' has no experiment '{wanted}'. It has: {', '.join(known)}.")
     models: dict[object, Model] = {}
     results: dict[str, dict[str, Any]] = {}
     skipped: dict[str, str] = {}
-    for experiment in [known[wanted] for wanted in only] or recipe.experiments:
+    for experiment in [known[wanted] for wanted in only] or declared.experiments:
         log.info("Experiment: %s.", experiment.name)
         try:
-            results[experiment.name] = _run(store, name, experiment, models)
+            results[experiment.name] = _run(store, recipe, experiment, models)
         except UnavailableError as error:
             if not (store.planner.skip_unavailable and results):
                 raise
             skipped[f"the experiment '{experiment.name}'"] = str(error)
-    substituted = list(recipe.substitutions)
+    substituted = list(declared.substitutions)
     for model in models.values():
         made_from = model.manifest["about"]["provenance"]
         skipped |= made_from["skipped"]
@@ -48,7 +82,7 @@ def reproduce(store: FeatureStore, name: str, only: Sequence[str] = ()) -> dict[
         ]
     headline, *others = results
     return {
-        "recipe": name,
+        "recipe": recipe,
         **results[headline],
         **({MULTI: results[MULTI]} if MULTI in others else {}),
         "variants": {other: results[other] for other in others if other != MULTI},
@@ -64,9 +98,11 @@ def _run(
     test = store.open(experiment.test)
     key = (tuple(experiment.train), tuple(experiment.features or ()), experiment.regressor)
     if key not in models:
-        design = Design(experiment.features, experiment.regressor, recipe=recipe)
+        design = Design(
+            experiment.features, experiment.regressor, recipe=recipe, calibration_folds=0
+        )
         models[key] = Training(store, list(map(store.open, experiment.train)), design).fit()
-    summary = models[key].outcome([test]).summary(intervals=True)
+    summary = models[key].outcome([test]).summary()
     return {
         "experiment": experiment.name,
         "train": list(experiment.train),
@@ -78,25 +114,66 @@ def _run(
 
 
 def ablate(
-    store: FeatureStore, training: Training, dropped: Sequence[str], folds: int
+    *data: Any,
+    drop: Sequence[str] = (),
+    cv: int | None = None,
+    features: Wanted | None = None,
+    regressor: Any = None,
+    options: Mapping[str, Any] | None = None,
+    recipe: str | None = None,
+    weight: str | None = None,
+    group: str | None = None,
+    folds: str | None = None,
+    standardise: bool = False,
+    store: FeatureStore | None = None,
 ) -> dict[str, Any]:
-    """Cross-validate with everything, then without each of the `dropped` lists of features."""
-    present = list(dict.fromkeys(member.spec.name for member in training.plan.members))
-    groups = {label: _names(store, label, present) for label in dropped or present}
-    whole = training.cross_validate(folds)
+    """Measure what features add: cross-validate with all of them, and then without some.
+
+    Parameters
+    ----------
+    *data
+        Labelled rows, each as `FeatureStore.matrix` takes them.
+    drop
+        For each run, the features to leave out, separated by commas. By default, each in turn.
+    cv
+        The number of folds, five by default.
+    features, regressor, options, recipe, weight, group, folds, standardise, store
+        As for `evaluate`.
+
+    Returns
+    -------
+    dict
+        The metrics with all features and, under `without`, what `compare` gives for each run.
+
+    Examples
+    --------
+    >>> list(ablate("sample", features="length,wordfreq", regressor="ridge")["without"])
+    ['length', 'wordfreq']
+    """
+    store = store or FeatureStore()
+    design = Design(features, regressor, options, recipe, weight, group, folds, standardise)
+    training = Training(store, open_datasets(store, data, "ablate"), design)
+    present = list(dict.fromkeys(training.columns.values()))
+    labels = [drop] if isinstance(drop, str) else drop or present
+    runs = {label: _names(store, label, present) for label in labels}
+    splits = training.folds(cv)
+    whole = training.cross_validate(splits)
     without = {}
-    for label, names in groups.items():
+    for label, names in runs.items():
         log.info("Without %s.", label)
-        without[label] = paired_comparison(whole, training.cross_validate(folds, names))
-    return {"rows": len(whole.gold.rows), **whole.metrics(), "folds": folds, "without": without}
+        without[label] = paired_comparison(whole, training.cross_validate(splits, names))
+    rows = len(whole.examples.rows)
+    return {"rows": rows, **whole.metrics(), "folds": len(splits), "without": without}
 
 
 def _names(store: FeatureStore, label: str, present: Sequence[str]) -> set[str]:
     names = set()
-    for name in map(str.strip, label.split(",")):
-        if name not in present and name not in store.registry.sets:
+    for written in label.split(","):
+        name = written.strip().removesuffix(AS_CATEGORIES)
+        if name in present:
+            names.add(name)
+        elif name in store.registry.sets:
+            names.update(spec.name for spec in store.planner.select(name))
+        else:
             raise LcpError(f"'{name}' is not among the features given.{suggest(name, present)}")
-        names |= (
-            {name} if name in present else {member.name for member in store.planner.select(name)}
-        )
     return names

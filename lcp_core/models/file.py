@@ -5,14 +5,18 @@ import json
 import zipfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lcp_core._utils.files import replacing
 from lcp_core.errors import LcpError, PluginError, require_format
+from lcp_core.matrix import Matrix, to_array
 from lcp_core.models.estimator import Estimator
-from lcp_core.models.fitting import Heads
+from lcp_core.models.heads import Heads
+from lcp_core.models.intervals import Calibration
+from lcp_core.models.requirements import Origins, require_plugins
 from lcp_core.orchestrator import States
 from lcp_core.planning.binding import blaming
 from lcp_core.registry import Registry
@@ -20,7 +24,8 @@ from lcp_core.regressor import State
 from lcp_core.settings import Parameters
 from lcp_core.tables.streams import DAMAGED_ARCHIVE, check_unpacked_size
 
-FORMAT = 1
+#: Format 2 adds users' own columns, and fitted features with a state for each language.
+FORMAT = 2
 _MANIFEST = "model.json"
 
 
@@ -32,23 +37,40 @@ class Manifest(TypedDict):
     parameters: Parameters
     #: The regressor's inputs, in order, with the width of each vector.
     columns: dict[str, int | None]
+    #: The user's columns that are features, each with its categories, or None for numbers.
+    own_columns: dict[str, Sequence[str] | None]
+    origins: Origins
+    mark_threshold: float | None
     #: The training data and the provenance of the features.
     about: dict[str, Any]
 
 
-def write_model(path: Path, manifest: Manifest, states: States, heads: Heads) -> None:
+class Contents(NamedTuple):
+    manifest: Manifest
+    states: States
+    heads: Heads
+    #: One row, which `explain` holds others against. An older file has no columns here.
+    typical: Matrix
+    calibration: Calibration | None
+
+
+def write_model(path: Path, contents: Contents) -> None:
+    manifest, states, heads, typical, calibration = contents
+    # The oldest format that can hold the model, so that older releases read what they can.
+    newer = manifest["own_columns"] or any("@" in name for name in states)
     written = {
-        "format": FORMAT,
-        "features": manifest["features"],
-        "parameters": manifest["parameters"],
-        "columns": manifest["columns"],
+        "format": 2 if newer else 1,
         "regressor": heads.main.name,
         "options": dict(heads.main.options),
         "heads": list(heads.regressors),
         "range": [heads.lowest, heads.highest],
-        "about": manifest["about"],
+        **manifest,
     }
     folders: dict[str, Mapping[str, Any]] = {f"features/{n}": s for n, s in states.items()}
+    if typical:
+        folders["rows/typical"] = {"values": to_array(typical)}
+    if calibration:
+        folders["rows/calibration"] = vars(calibration)
     for kind, regressor in heads.regressors.items():
         with blaming(f"the regressor '{regressor.name}'"):
             folders[f"heads/{kind}"] = regressor.save()
@@ -56,43 +78,58 @@ def write_model(path: Path, manifest: Manifest, states: States, heads: Heads) ->
         members = {_MANIFEST: json.dumps(written, indent=1).encode()}
         for folder, state in folders.items():
             members |= dict(_encode(f"{folder}/{key}", value) for key, value in state.items())
-        for name, contents in members.items():
+        for name, member in members.items():
             # A bare ZipInfo has a fixed date, so the same model is the same file.
-            archive.writestr(zipfile.ZipInfo(name), contents, zipfile.ZIP_DEFLATED)
+            archive.writestr(zipfile.ZipInfo(name), member, zipfile.ZIP_DEFLATED)
 
 
-def read_model(
-    source: str | Path, registry: Registry, trust: Sequence[str] = ()
-) -> tuple[Manifest, States, Heads]:
-    path = Path(source).expanduser()
-    if not path.is_file():
-        path = registry.models[str(source)].path
+def read_model(path: Path, registry: Registry, trust: Sequence[str] = ()) -> Contents:
     try:
         with zipfile.ZipFile(path) as archive:
             check_unpacked_size(archive, str(path))
-            manifest = json.loads(archive.read(_MANIFEST))
-            require_format(manifest["format"], FORMAT, f"the model {path}")
+            written = json.loads(archive.read(_MANIFEST))
+            if written["format"] != 1:
+                require_format(written["format"], FORMAT, f"the model {path}")
             folders = _read_folders(archive)
+        manifest = Manifest(
+            features=dict(written["features"]),
+            parameters=dict(written["parameters"]),
+            columns=dict(written["columns"]),
+            own_columns=dict(written.get("own_columns", {})),
+            origins=dict(written.get("origins", {})),
+            mark_threshold=written.get("mark_threshold"),
+            about=written["about"],
+        )
+        require_plugins(manifest["origins"], "regressors", registry)
         # Only an installed plugin is looked up: nothing that the file names is ever imported.
-        name, regressors = manifest["regressor"], {}
+        name, regressors = written["regressor"], {}
         known = Estimator() if name == Estimator.name else registry.regressors[name]
-        for kind in manifest["heads"]:
+        for kind in written["heads"]:
             regressors[kind] = known.configured({})
-            regressors[kind].options = {**known.options, **manifest["options"]}
+            regressors[kind].options = {**known.options, **written["options"]}
             with blaming(f"loading {path} into the regressor '{name}'"):
                 regressors[kind].restore(folders.get(f"heads/{kind}", {}), trust)
         states = {n.partition("/")[2]: s for n, s in folders.items() if n.startswith("features/")}
-        described = Manifest(
-            features=dict(manifest["features"]),
-            parameters=dict(manifest["parameters"]),
-            columns=dict(manifest["columns"]),
-            about=manifest["about"],
+        typical, calibration = folders.get("rows/typical"), folders.get("rows/calibration")
+        return Contents(
+            manifest,
+            states,
+            Heads(regressors, *written["range"]),
+            _split_row(typical["values"], manifest["columns"]) if typical else {},
+            Calibration(**calibration) if calibration else None,
         )
-        return described, states, Heads(regressors, *manifest["range"])
-    except (*DAMAGED_ARCHIVE, KeyError, TypeError, ValueError) as error:
+    except (*DAMAGED_ARCHIVE, LookupError, TypeError, ValueError) as error:
         raise LcpError(
             f"{path} is not a model file, or is damaged ({error}). Copy or train it again."
         ) from error
+
+
+def _split_row(row: NDArray[Any], widths: Mapping[str, int | None]) -> Matrix:
+    matrix, start = {}, 0
+    for name, width in widths.items():
+        matrix[name] = row[:, start : start + width] if width else row[:, start]
+        start += width or 1
+    return matrix
 
 
 def _encode(name: str, value: object) -> tuple[str, bytes]:

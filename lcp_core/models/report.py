@@ -6,83 +6,111 @@ from typing import Any
 
 import jinja2
 import numpy as np
+from numpy.typing import NDArray
 
 from lcp_core._utils.files import replacing
-from lcp_core.matrix import Matrix, covered
-from lcp_core.models.metrics import Outcome, pearson
+from lcp_core.datasets.reader import languages_of
+from lcp_core.matrix import Matrix, covered, take_rows
+from lcp_core.models.metrics import pearson
 from lcp_core.models.model import Model
+from lcp_core.models.outcome import Outcome
+from lcp_core.planning.plan import Plan
 
 _WORST = 20
 _MOST_POINTS = 2000
+#: Shares take up to a hundred predictions a row.
+_MOST_EXPLAINED = 500
+_MOST_REASONS = 3
+_PLOT_SIZE = 200
 
 
 def write_report(
-    path: Path,
-    model: Model,
-    outcome: Outcome,
-    summary: Mapping[str, Any],
-    title: str,
-    published: Mapping[str, Mapping[str, float]],
+    path: Path, name: str, model: Model, outcome: Outcome, summary: Mapping[str, Any]
 ) -> None:
+    """After cross-validation, `model` is one that was trained on all the rows."""
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("lcp_core.models", "."), autoescape=True, trim_blocks=True
     )
     environment.filters["figure"] = lambda value, digits=4: (
         "" if value is None else f"{value:.{digits}f}"
     )
-    gold, scores = outcome.gold.gold, outcome.predicted.scores
-    low, high = min(gold.min(), scores.min(), 0), max(gold.max(), scores.max(), 1)
-    # A fixed sample of a large dataset keeps the page small and the plots readable.
-    shown = np.random.default_rng(0).permutation(len(gold)) < _MOST_POINTS
-    points = np.column_stack([gold, scores]) - low
-    corpora = outcome.corpora() or {"all rows": np.arange(len(gold))}
+    environment.filters["thousands"] = "{:,}".format
+    datasets, gold, scores = outcome.data.datasets, outcome.examples.gold, outcome.predicted.scores
+    entry = datasets[0].entry if len(datasets) == 1 and not outcome.folds else None
+    plan = model.plan(languages_of(datasets))
+    matrix = model.inputs(plan, outcome.examples.rows, outcome.data.encode(model.own_columns))
+    explainer, explained = model.explainer(), _sample(np.arange(len(gold)), _MOST_EXPLAINED)
+    _, shares = explainer.shares(take_rows(matrix, explained))
+    worst = np.argsort(-np.abs(gold - scores), kind="stable")[:_WORST]
+    # An error of cross-validation is another model's, so this one cannot account for it.
+    causes = {} if outcome.folds else explainer.shares(take_rows(matrix, worst))[1]
+    scale = min(gold.min(), scores.min(), 0), max(gold.max(), scores.max(), 1)
     page = environment.get_template("report.html").render(
-        title=title,
+        title=f"{name} on {', '.join(data.name for data in datasets)}",
         summary=summary,
+        folds=len(outcome.folds or ()),
+        group=outcome.data.group,
         metrics=list(outcome.metrics()),
-        published=published,
-        scale=(low, high),
-        plots=[
-            {
-                "name": name,
-                "rows": len(rows),
-                "pearson": pearson(gold[rows], scores[rows]),
-                "points": (200 * points[rows[shown[rows]]] / (high - low)).round(1).tolist(),
-            }
-            for name, rows in corpora.items()
+        published=entry.published if entry else {},
+        ticks=np.linspace(*scale, 5).tolist(),
+        gold_name="Gold class" if outcome.examples.scores is None else "Gold score",
+        plots=_plots(outcome, *scale),
+        features=_features(model, plan, matrix, gold, shares),
+        explained=len(explained),
+        exact=explainer.exact,
+        errors=[
+            _error(outcome, row, take_rows(causes, np.array(at))) for at, row in enumerate(worst)
         ],
-        features=_features(model, outcome),
-        errors=_worst(outcome, np.argsort(-np.abs(gold - scores), kind="stable")[:_WORST]),
         about=model.manifest["about"],
     )
     with replacing(path) as partial:
         partial.write_text(page, encoding="utf-8")
 
 
-def _features(model: Model, outcome: Outcome) -> list[dict[str, Any]]:
-    plan = model.plan(sorted(set(outcome.gold.rows.languages)))
-    matrix, gold = model.inputs(plan, outcome.gold.rows), outcome.gold.gold
-    declared = plan.columns
-    own: dict[str, list[str]] = {}
-    for member in plan.members:
-        own.setdefault(member.spec.name, []).extend(n for n in member.columns if n in matrix)
+def _sample(rows: NDArray[Any], most: int) -> NDArray[Any]:
+    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
+
+
+def _plots(outcome: Outcome, low: float, high: float) -> list[dict[str, Any]]:
+    gold, scores = outcome.examples.gold, outcome.predicted.scores
+    points = _PLOT_SIZE * (np.column_stack([gold, scores]) - low) / (high - low)
+    corpora = outcome.corpora() or {"All rows": np.arange(len(gold))}
+    return [
+        {
+            "name": name,
+            "rows": len(rows),
+            "pearson": pearson(gold[rows], scores[rows]),
+            # A sample of a large dataset keeps the page small and the plots readable.
+            "points": points[_sample(rows, max(1, _MOST_POINTS // len(corpora)))].round(1).tolist(),
+        }
+        for name, rows in corpora.items()
+    ]
+
+
+def _features(
+    model: Model, plan: Plan, matrix: Matrix, gold: NDArray[Any], shares: Matrix
+) -> list[dict[str, Any]]:
+    unseen = {name: column.unseen for name, column in plan.columns.items()}
     order = np.random.default_rng(0).permutation(len(gold))
-    error = np.mean((outcome.predicted.scores - gold) ** 2)
-    rows = []
-    for feature, names in own.items():
-        if names:
-            shuffled = model.heads.predict(matrix | {n: matrix[n][order] for n in names})
-            column, correlation = _strongest(matrix, names, gold)
-            rows.append(
-                {
-                    "name": feature,
-                    "coverage": covered(matrix[names[0]], declared[names[0]].unseen).mean(),
-                    "column": column,
-                    "correlation": correlation,
-                    "importance": np.mean((shuffled.scores - gold) ** 2) / max(error, 1e-12) - 1,
-                }
-            )
-    return sorted(rows, key=lambda row: -row["importance"])
+
+    def squared_error(inputs: Matrix) -> float:
+        return max(float(np.mean((model.heads.predict(inputs).scores - gold) ** 2)), 1e-12)
+
+    rows, error = [], squared_error(matrix)
+    for feature, names in model.columns_by_feature().items():
+        column, correlation = _strongest(matrix, names, gold)
+        rows.append(
+            {
+                "name": feature,
+                "share": np.abs(shares[feature]).mean(),
+                "importance": squared_error(matrix | {n: matrix[n][order] for n in names}) / error
+                - 1,
+                "coverage": covered(matrix[names[0]], unseen.get(names[0])).mean(),
+                "column": column,
+                "correlation": correlation,
+            }
+        )
+    return sorted(rows, key=lambda row: -row["share"])
 
 
 def _strongest(matrix: Matrix, names: Sequence[str], gold: Any) -> tuple[str, float | None]:
@@ -91,17 +119,14 @@ def _strongest(matrix: Matrix, names: Sequence[str], gold: Any) -> tuple[str, fl
     return max(found, key=lambda pair: abs(pair[1] or 0), default=(names[0], None))
 
 
-def _worst(outcome: Outcome, places: Any) -> list[dict[str, Any]]:
-    rows, errors = outcome.gold.rows, []
-    for at in places:
-        start, end = rows.spans[at] or (0, 0)
-        sentence = rows.sentences[at]
-        errors.append(
-            {
-                "target": rows.targets[at],
-                "gold": outcome.gold.gold[at],
-                "score": outcome.predicted.scores[at],
-                "parts": (sentence[:start], sentence[start:end], sentence[end:]),
-            }
-        )
-    return errors
+def _error(outcome: Outcome, row: int, shares: Matrix) -> dict[str, Any]:
+    rows = outcome.examples.rows.take([row])
+    start, end = rows.spans[0] or (0, 0)
+    sentence = rows.sentences[0]
+    return {
+        "target": rows.targets[0],
+        "gold": outcome.examples.gold[row],
+        "score": outcome.predicted.scores[row],
+        "parts": (sentence[:start], sentence[start:end], sentence[end:]),
+        "shares": sorted(shares.items(), key=lambda item: -abs(item[1]))[:_MOST_REASONS],
+    }

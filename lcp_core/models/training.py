@@ -1,41 +1,45 @@
 """Training a model, and judging a design by cross-validation."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from lcp_core._utils.progress import progress_bar
-from lcp_core.datasets.labels import Labelled, read_labelled
+from lcp_core.catalogue.declarations import Recipe
 from lcp_core.datasets.reader import DatasetReader, languages_of
-from lcp_core.errors import LcpError
+from lcp_core.errors import LcpError, warn
 from lcp_core.matrix import Matrix, take_rows, width_of
+from lcp_core.models.columns import OwnColumn
+from lcp_core.models.design import DEFAULT_REGRESSOR
+from lcp_core.models.design import Design as Design
 from lcp_core.models.estimator import choose_regressor
+from lcp_core.models.examples import LabelledData
+from lcp_core.models.explaining import typical_row
 from lcp_core.models.file import Manifest
-from lcp_core.models.fitting import Heads, cross_fit, grouped_folds
-from lcp_core.models.metrics import Outcome, Predictions
+from lcp_core.models.fitting import cross_fit
+from lcp_core.models.folds import Folds
+from lcp_core.models.heads import Heads, Predictions
+from lcp_core.models.intervals import Calibration, unknown_share
 from lcp_core.models.model import Model
-from lcp_core.orchestrator import Run
-from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
+from lcp_core.models.outcome import Outcome
+from lcp_core.models.requirements import origins
+from lcp_core.orchestrator import Run, States
+from lcp_core.planning.plan import Plan
+from lcp_core.planning.selection import Wanted, split_own_columns
 from lcp_core.provenance import provenance
 from lcp_core.settings import nest_parameters
 from lcp_core.store import FeatureStore
 
-DEFAULT_REGRESSOR = "lightgbm"
-
-
-@dataclass(frozen=True)
-class Design:
-    """What to train. Whatever is left out comes from the recipe, or else is the default."""
-
-    features: Wanted | None = None
-    regressor: Any = None
-    options: Mapping[str, Any] | None = None
-    recipe: str | None = None
+DEFAULT_FOLDS = 5
+#: Folds are held out for the intervals until they hold this many rows and groups.
+_CALIBRATION_ROWS, _CALIBRATION_GROUPS = 1000, 300
+#: `mark` marks this share of a graded model's training words, unless it is told otherwise.
+_HARD_SHARE = 0.2
 
 
 class Training:
@@ -44,82 +48,179 @@ class Training:
     def __init__(
         self, store: FeatureStore, datasets: Sequence[DatasetReader], design: Design
     ) -> None:
-        self._store, self._datasets = store, datasets
-        recipe = store.registry.recipes[design.recipe] if design.recipe else None
-        regressor = design.regressor
-        if regressor is None:
-            regressor = recipe.regressor if recipe else DEFAULT_REGRESSOR
-        options = recipe.options.get(str(regressor), {}) if recipe else {}
-        self._regressor = choose_regressor(
-            store.registry, regressor, {**options, **(design.options or {})}
+        recipe = Recipe("", "", [store.default_features], DEFAULT_REGRESSOR)
+        if design.recipe:
+            recipe = store.registry.recipes[design.recipe]
+        self._store, self._design = store, design.completed(recipe)
+        design = self._design
+        self._regressor = choose_regressor(store.registry, design.regressor, design.options or {})
+        features, headers = split_own_columns(design.features or ())
+        self.plan = Plan([])
+        if features or not headers:
+            parameters = nest_parameters(dict(recipe.parameters))
+            self.plan = store.planner.plan(features, languages_of(datasets), parameters)
+        self.data = LabelledData(
+            datasets,
+            needs_context=self.plan.needs_context,
+            group=design.group,
+            weight=design.weight,
         )
-        features = design.features or (recipe.features if recipe else DEFAULT_FEATURES)
-        parameters = nest_parameters(dict(recipe.parameters)) if recipe else None
-        self.plan = store.planner.plan(features, languages_of(datasets), parameters)
-        own = store.planner.select(recipe.features) if recipe else {}
-        patterns = recipe.columns if recipe else ()
-        #: A recipe chooses among the columns of its own features; any other gives all of its own.
-        self._columns = {
-            name: member.spec.name
-            for member in self.plan.members
-            for name in member.columns
-            if member.spec not in own or any(fnmatchcase(name, p) for p in patterns)
+        self._own = [OwnColumn.learn(header, self.data.parts) for header in headers]
+        self._own_values = self.data.encode(self._own)
+        self._given_folds = self.data.given_folds(design.folds) if design.folds else None
+        #: The regressor's columns, each with the feature that gives it.
+        self.columns = self._chosen_columns(recipe) | {
+            name: str(column) for column in self._own for name in column.names
         }
-        self.labelled: Labelled = read_labelled(datasets, needs_context=self.plan.needs_context)
+        if design.weight and not self._regressor.weighted:
+            warn(
+                f"the regressor '{self._regressor.name}' takes no weights, so it is given rows "
+                "that are drawn in proportion to them."
+            )
 
     def fit(self) -> Model:
-        store, labelled = self._store, self.labelled
-        fitted, states = cross_fit(store.orchestrator, self.plan, labelled.rows, labelled.gold)
-        matrix = self._inputs(self._unfitted | fitted)
+        store, examples = self._store, self.data.examples
+        heads, states, matrix = self._fit(np.arange(len(examples.rows)))
         about = {
-            "rows": len(labelled.rows),
+            "rows": len(examples.rows),
             "datasets": [
                 data.name if data.name in store.registry.datasets else Path(data.name).name
-                for data in self._datasets
+                for data in self.data.datasets
             ],
+            "design": {n: getattr(self._design, n) for n in ("recipe", "weight", "group", "folds")},
             "provenance": provenance(self.plan, store.orchestrator),
         }
         manifest = Manifest(
             features={str(member.spec): member.fingerprints() for member in self.plan.members},
             parameters=self.plan.parameters(),
             columns={name: width_of(values) for name, values in matrix.items()},
+            own_columns={column.header: column.categories for column in self._own},
+            origins=origins(store.registry, self.plan, self._regressor.name),
+            mark_threshold=self._mark_threshold(heads, matrix),
             about=about,
         )
-        return Model(manifest, states, Heads.fit(self._regressor, matrix, labelled), store)
+        return Model(manifest, states, heads, store, typical_row(matrix), self._calibrate())
 
-    def cross_validate(self, folds: int, without: Collection[str] = ()) -> Outcome:
-        """Each row's prediction from the fold that held its target out."""
-        orchestrator, everything = self._store.orchestrator, self.labelled
-        kept = [m for m in self.plan.members if m.fitted and m.spec.name not in without]
-        plan = self.plan.only(kept)
-        scores = np.empty(len(everything.rows))
-        classes = None if everything.classes is None else np.empty(len(scores), np.int64)
-        with progress_bar("folds", shown=orchestrator.progress, total=folds, unit="folds") as bar:
-            for rest, held in grouped_folds(everything.rows, folds):
-                part = everything.take(rest)
-                fitted, states = cross_fit(orchestrator, plan, part.rows, part.gold)
-                seen = self._inputs(take_rows(self._unfitted, rest) | fitted, without)
-                fitted = orchestrator.matrix(plan, everything.rows.take(held), Run(states))
-                unseen = self._inputs(take_rows(self._unfitted, held) | fitted, without)
-                predicted = Heads.fit(self._regressor, seen, part).predict(unseen)
-                scores[held] = predicted.scores
-                if classes is not None and predicted.classes is not None:
-                    classes[held] = predicted.classes
+    def folds(self, count: int | None) -> Folds:
+        """Those of the design's column, or else `count` that keep its groups whole."""
+        if self._given_folds:
+            if count not in (None, len(self._given_folds)):
+                warn(f"--folds gives {len(self._given_folds)} folds, so --cv {count} is not used.")
+            return self._given_folds
+        if count is not None and count < 2:
+            raise LcpError(f"cross-validation needs two folds or more, not {count}.")
+        kind = f"values of '{self._design.group}'" if self._design.group else "targets"
+        return Folds.grouped(self.data.examples.groups, count or DEFAULT_FOLDS, kind)
+
+    def cross_validate(self, folds: Folds, without: Collection[str] = ()) -> Outcome:
+        """Each row's prediction from the fold that held it out."""
+        examples = self.data.examples
+        scores = np.empty(len(examples.rows))
+        classes = None if examples.classes is None else np.empty(len(scores), np.int64)
+        for held, _, predicted in self._held_out(folds, without):
+            scores[held] = predicted.scores
+            if classes is not None and predicted.classes is not None:
+                classes[held] = predicted.classes
+        return Outcome(self.data, Predictions(scores, classes), folds)
+
+    def _held_out(
+        self, folds: Folds, without: Collection[str] = ()
+    ) -> Iterator[tuple[NDArray[Any], Matrix, Predictions]]:
+        """Fold by fold: the places held out, their columns, and what the rest predicts for them."""
+        orchestrator, rows = self._store.orchestrator, self.data.examples.rows
+        with progress_bar(
+            "folds", shown=orchestrator.progress, total=len(folds), unit="folds"
+        ) as bar:
+            for rest, held in folds:
+                heads, states, _ = self._fit(rest, without)
+                fitted = orchestrator.matrix(self._learners(without), rows.take(held), Run(states))
+                matrix = self._inputs(held, fitted, without)
                 bar.update()
-        return Outcome(everything, Predictions(scores, classes))
+                yield held, matrix, heads.predict(matrix)
+
+    def _fit(
+        self, places: NDArray[Any], without: Collection[str] = ()
+    ) -> tuple[Heads, States, Matrix]:
+        weights = self.data.examples.weights
+        if weights is not None:
+            places = places[weights[places] > 0]
+        if not len(places):
+            raise LcpError("a fold has no row to train on: all their weights are 0.")
+        part = self.data.examples.take(places)
+        fitted, states = cross_fit(
+            self._store.orchestrator, self._learners(without), part.rows, part.gold, part.groups
+        )
+        matrix = self._inputs(places, fitted, without)
+        heads = Heads.fit(self._regressor, matrix, part, standardise=self._design.standardise)
+        return heads, states, matrix
+
+    def _calibrate(self) -> Calibration | None:
+        examples, wanted = self.data.examples, self._design.calibration_folds
+        counted = np.ones(len(examples.rows), bool)
+        if examples.weights is not None:
+            counted = examples.weights > 0
+        if wanted == 0:
+            return None
+        scores, unknown = np.full((2, len(counted)), np.nan)
+        try:
+            folds = self._given_folds or Folds.inner(examples.groups)
+            for done, (held, matrix, predicted) in enumerate(self._held_out(folds), 1):
+                scores[held], unknown[held] = predicted.scores, unknown_share(matrix, self.plan)
+                rows = np.flatnonzero(counted & ~np.isnan(scores))
+                groups = len(np.unique(examples.groups[rows]))
+                enough = len(rows) >= _CALIBRATION_ROWS and groups >= _CALIBRATION_GROUPS
+                if done == wanted or (wanted is None and enough):
+                    break
+        except LcpError as error:  # a few rows can be enough to fit on, and too few to split
+            warn(f"the model will give no intervals, as it cannot be fitted on fewer rows: {error}")
+            return None
+        return Calibration.fit(scores[rows], examples.gold[rows], unknown[rows])
+
+    def _mark_threshold(self, heads: Heads, matrix: Matrix) -> float:
+        examples = self.data.examples
+        if self._design.mark_threshold is not None:
+            return self._design.mark_threshold
+        if examples.classes is None:
+            return float(np.quantile(examples.gold, 1 - _HARD_SHARE))
+        if examples.scores is None:
+            return 0.5
+        # The score that as many rows reach as have the class 1.
+        return float(np.quantile(heads.predict(matrix).scores, 1 - examples.classes.mean()))
+
+    def _chosen_columns(self, recipe: Recipe) -> dict[str, str]:
+        """A recipe chooses among the columns of its own features; any other gives them all."""
+        features, _ = split_own_columns(recipe.features)
+        listed = self._store.planner.select(features) if self._design.recipe and features else {}
+        return {
+            name: member.spec.name
+            for member in self.plan.members
+            for name in member.columns
+            if member.spec not in listed or any(fnmatchcase(name, p) for p in recipe.columns)
+        }
+
+    def _learners(self, without: Collection[str]) -> Plan:
+        members = self.plan.members
+        return self.plan.only([m for m in members if m.fitted and m.spec.name not in without])
 
     @cached_property
     def _unfitted(self) -> Matrix:
         plan = self.plan.only([member for member in self.plan.members if not member.fitted])
-        return self._store.orchestrator.matrix(plan, self.labelled.rows)
+        return self._store.orchestrator.matrix(plan, self.data.examples.rows) | self._own_values
 
-    def _inputs(self, matrix: Matrix, without: Collection[str] = ()) -> Matrix:
+    def _inputs(self, places: NDArray[Any], fitted: Matrix, without: Collection[str]) -> Matrix:
+        matrix = take_rows(self._unfitted, places) | fitted
         inputs = {
-            name: matrix[name] for name, owner in self._columns.items() if owner not in without
+            name: matrix[name] for name, owner in self.columns.items() if owner not in without
         }
         if not inputs:
             raise LcpError("no column is left to train on.")
         return inputs
+
+
+def open_datasets(store: FeatureStore, sources: Sequence[Any], caller: str) -> list[DatasetReader]:
+    if not sources:
+        raise LcpError(f"{caller} needs at least one dataset.")
+    return [store.open(source) for source in sources]
 
 
 def train(
@@ -128,14 +229,65 @@ def train(
     regressor: Any = None,
     options: Mapping[str, Any] | None = None,
     recipe: str | None = None,
+    weight: str | None = None,
+    group: str | None = None,
+    folds: str | None = None,
+    standardise: bool = False,
+    mark_threshold: float | None = None,
+    calibration_folds: int | None = None,
     store: FeatureStore | None = None,
 ) -> Model:
-    """Train on one or more labelled datasets.
+    """Train a model on one or more labelled datasets.
 
-    `regressor` is a plugin's name, a scikit-learn estimator, or the import path of one.
+    Parameters
+    ----------
+    *data
+        Labelled rows, each as `FeatureStore.matrix` takes them.
+    features
+        Features and sets, written as for `-f`. `@COLUMN` makes a column of the data a feature.
+    regressor
+        A plugin's name, a scikit-learn estimator, or the import path of one. LightGBM by default.
+    options
+        The regressor's options.
+    recipe
+        The recipe that gives whatever is left out here.
+    weight
+        The column that says how much each row counts in training.
+    group
+        The column whose values stay on one side of every fold. By default, the target.
+    folds
+        The column that gives the folds on which intervals are calibrated.
+    standardise
+        Give each dataset's scores the same mean and spread.
+    mark_threshold
+        The score from which `mark` marks a word. By default it is learned from the labels.
+    calibration_folds
+        How many folds are held out in turn to calibrate intervals: 0 for none, and by default
+        as many as hold 1,000 rows.
+    store
+        Where features come from. By default, a new `FeatureStore`.
+
+    Returns
+    -------
+    Model
+
+    Examples
+    --------
+    >>> model = train("sample", features="length,wordfreq,@corpus", regressor="ridge")
+    >>> model.features
+    ['length', 'wordfreq', '@corpus']
     """
-    if not data:
-        raise LcpError("train needs at least one dataset.")
     store = store or FeatureStore()
-    design = Design(features, regressor, options, recipe)
-    return Training(store, list(map(store.open, data)), design).fit()
+    design = Design(
+        features=features,
+        regressor=regressor,
+        options=options,
+        recipe=recipe,
+        weight=weight,
+        group=group,
+        folds=folds,
+        standardise=standardise,
+        mark_threshold=mark_threshold,
+        calibration_folds=calibration_folds,
+    )
+    return Training(store, open_datasets(store, data, "train"), design).fit()

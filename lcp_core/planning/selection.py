@@ -26,6 +26,11 @@ class FeatureSpec(NamedTuple):
     @classmethod
     def parse(cls, text: str) -> Self:
         match = _SPEC.fullmatch(text)
+        if text.startswith("@"):
+            raise LcpError(
+                f"'{text}' is a column of your data, which only a model takes as a feature. Train "
+                f"with it, or copy it to the output with --keep {text[1:]}."
+            )
         if not match:
             raise LcpError(f"'{text}' names no feature. Write NAME, NAME:PART or ALIAS=NAME.")
         alias, base, part = match.groups()
@@ -43,25 +48,43 @@ class FeatureSpec(NamedTuple):
         return f"{alias}{self.base}" + (f":{self.part}" if self.part else "")
 
 
+def split_own_columns(wanted: Wanted) -> tuple[list[str | Feature], list[str]]:
+    """The store's features, and those written `@COLUMN`, which are columns of the user's data."""
+    features: list[str | Feature] = []
+    columns: list[str] = []
+    for item in _items(wanted):
+        if isinstance(item, str) and item.startswith("@"):
+            columns.append(item)
+        else:
+            features.append(item)
+    return features, list(dict.fromkeys(columns))
+
+
 def select(
     wanted: Wanted, registry: Registry, user_lexicons: Collection[str]
 ) -> dict[FeatureSpec, bool]:
     """Each feature once, in order, with whether it was named itself rather than through a set."""
     chosen: dict[FeatureSpec, bool] = {}
-    for item in [wanted] if isinstance(wanted, str | Feature) else wanted:
+    for item in _items(wanted):
         if isinstance(item, Feature):
             registry.add_feature(item)
-            item = item.name
-        for text in filter(None, map(str.strip, item.split(","))):
-            named = FeatureSpec.parse(text)
-            for spec in _expand(named, registry, ()):
-                if spec.base not in registry.features and spec.base not in user_lexicons:
-                    others = [*registry.sets.items, *user_lexicons]
-                    raise registry.features.unknown(spec.base, others)
-                chosen[spec] = chosen.get(spec, False) or spec == named
+        named = FeatureSpec.parse(item.name if isinstance(item, Feature) else item)
+        for spec in _expand(named, registry, ()):
+            if spec.base not in registry.features and spec.base not in user_lexicons:
+                others = [*registry.sets.items, *user_lexicons]
+                raise registry.features.unknown(spec.base, others)
+            chosen[spec] = chosen.get(spec, False) or spec == named
     if not chosen:
         raise LcpError("no features were chosen. `lcp-features features` lists them all.")
     return chosen
+
+
+def _items(wanted: Wanted) -> Iterator[str | Feature]:
+    for item in [wanted] if isinstance(wanted, str | Feature) else wanted:
+        if isinstance(item, Feature):
+            yield item
+        else:
+            yield from filter(None, map(str.strip, item.split(",")))
 
 
 def _expand(

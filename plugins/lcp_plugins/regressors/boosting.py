@@ -1,19 +1,23 @@
 """Boosted trees. They take unknown values as they come."""
 
+import sys
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
 from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core import Labels, Matrix, Regressor, UnavailableError, hookimpl, to_array
+from lcp_core import Labels, LcpError, Matrix, Regressor, UnavailableError, hookimpl, to_array
+from lcp_plugins.regressors.scaling import by_column
 
 
 class LightGBM(Regressor):
     """LightGBM's boosted trees."""
 
     name = "lightgbm"
+    weighted = True
     options = {
         "trees": 600,
         "learning_rate": 0.015,
@@ -24,13 +28,14 @@ class LightGBM(Regressor):
         "row_share": 0.7,
         #: For graded labels: l2, l1 or huber.
         "loss": "l2",
+        #: Shell-style patterns for the columns with which a score may only rise, or only fall.
+        "increasing": [],
+        "decreasing": [],
         "seed": 0,
     }
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
-        import lightgbm
-
-        options, rows = self.options, len(labels.values)
+        lightgbm, options, rows = _lightgbm(), self.options, len(labels.values)
         settings = {
             "objective": "binary" if labels.binary else options["loss"],
             "alpha": float(labels.values.std()) / 2 or 1,  # where Huber's loss turns linear
@@ -46,25 +51,59 @@ class LightGBM(Regressor):
             "deterministic": True,
             "force_col_wise": True,
             "verbosity": -1,
+            "num_threads": _threads(),
         }
-        data = lightgbm.Dataset(to_array(matrix, np.float32), labels.values)
+        if options["increasing"] or options["decreasing"]:
+            directions = _directions(matrix, options["increasing"], options["decreasing"])
+            settings |= {
+                "monotone_constraints": directions,
+                "monotone_constraints_method": "intermediate",
+            }
+        data = lightgbm.Dataset(to_array(matrix, np.float32), labels.values, weight=labels.weights)
         self.booster = lightgbm.train(settings, data, options["trees"])
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
-        return np.asarray(self.booster.predict(to_array(matrix, np.float32)))
+        return np.asarray(
+            self.booster.predict(to_array(matrix, np.float32), num_threads=_threads())
+        )
 
     def contributions(self, matrix: Matrix) -> Matrix:
-        shares = np.asarray(self.booster.predict(to_array(matrix, np.float32), pred_contrib=True))
-        starts = np.cumsum([0, *(values[:1].size for values in matrix.values())])
-        return dict(zip(matrix, np.add.reduceat(shares, starts, axis=1).T, strict=False))
+        values = to_array(matrix, np.float32)
+        shares = self.booster.predict(values, pred_contrib=True, num_threads=_threads())
+        return by_column(matrix, shares[:, :-1])
 
     def save(self) -> dict[str, Any]:
         return {"booster": self.booster.model_to_string().encode()}
 
     def restore(self, state: dict[str, Any], trusted: Sequence[str]) -> None:
-        import lightgbm
+        self.booster = _lightgbm().Booster(model_str=state["booster"].decode())
 
-        self.booster = lightgbm.Booster(model_str=state["booster"].decode())
+
+def _lightgbm() -> Any:
+    try:
+        import lightgbm
+    except OSError as error:  # its library could not be loaded
+        fix = "`brew install libomp`" if sys.platform == "darwin" else "the package libgomp1"
+        raise UnavailableError(
+            f"LightGBM cannot start, most likely for lack of OpenMP: {error} To get it: {fix}."
+        ) from error
+    return lightgbm
+
+
+def _threads() -> int:
+    """0 is all. On macOS, torch brings a second OpenMP, beside which worker threads crash."""
+    return 1 if sys.platform == "darwin" and "torch" in sys.modules else 0
+
+
+def _directions(matrix: Matrix, increasing: Sequence[str], decreasing: Sequence[str]) -> list[int]:
+    """1, -1 or 0 for each number of a row."""
+    directions = []
+    for name, values in matrix.items():
+        rises, falls = (any(fnmatchcase(name, p) for p in way) for way in (increasing, decreasing))
+        if rises and falls:
+            raise LcpError(f"the column {name} matches both `increasing` and `decreasing`.")
+        directions += [rises - falls] * values[:1].size
+    return directions
 
 
 def _leaves_for(rows: int) -> int:
@@ -76,6 +115,7 @@ class XGBoost(Regressor):
     """XGBoost's boosted trees."""
 
     name = "xgboost"
+    weighted = True
     options = {
         "trees": 500,
         "learning_rate": 0.02,
@@ -94,12 +134,19 @@ class XGBoost(Regressor):
             "colsample_bytree": options["column_share"],
             "subsample": options["row_share"],
             "seed": options["seed"],
+            "nthread": _threads(),
         }
-        data = xgboost.DMatrix(to_array(matrix, np.float32), labels.values)
+        values = to_array(matrix, np.float32)
+        data = xgboost.DMatrix(values, labels.values, weight=labels.weights, nthread=_threads())
         self._booster = xgboost.train(settings, data, options["trees"])
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
+        self._booster.set_param("nthread", _threads())
         return np.asarray(self._booster.inplace_predict(to_array(matrix, np.float32)))
+
+    def contributions(self, matrix: Matrix) -> Matrix:
+        data = _xgboost().DMatrix(to_array(matrix, np.float32), nthread=_threads())
+        return by_column(matrix, self._booster.predict(data, pred_contribs=True)[:, :-1])
 
     def save(self) -> dict[str, Any]:
         return {"booster": bytes(self._booster.save_raw("ubj"))}

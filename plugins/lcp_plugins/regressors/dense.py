@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core import Labels, Regressor, hookimpl
-from lcp_plugins.regressors.scaling import Arrays, ScalingRegressor
+from lcp_core import Labels, Matrix, Regressor, hookimpl, to_array
+from lcp_plugins.regressors.scaling import Arrays, ScalingRegressor, by_column, scale
 
 
 class Ridge(ScalingRegressor):
@@ -18,11 +18,20 @@ class Ridge(ScalingRegressor):
     def fit_scaled(self, values: NDArray[Any], labels: Labels) -> Arrays:
         from sklearn import linear_model
 
-        fitted = linear_model.Ridge(self.options["alpha"]).fit(values, labels.values)
+        fitted = linear_model.Ridge(self.options["alpha"]).fit(
+            values, labels.values, labels.weights
+        )
         return {"weights": fitted.coef_, "bias": np.array(fitted.intercept_)}
 
     def predict_scaled(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.asarray(values @ self.arrays["weights"] + self.arrays["bias"])
+
+    def contributions(self, matrix: Matrix) -> Matrix:
+        values = to_array(matrix)
+        terms = scale(values, self.arrays) * self.arrays["weights"]
+        shares, for_being_unknown = np.hsplit(terms, [values.shape[1]])
+        shares[:, self.arrays["flagged"]] += for_being_unknown
+        return by_column(matrix, shares)
 
 
 class Perceptron(ScalingRegressor):
@@ -39,7 +48,7 @@ class Perceptron(ScalingRegressor):
             alpha=self.options["alpha"],
             max_iter=self.options["epochs"],
             random_state=self.options["seed"],
-        ).fit(values, labels.values)
+        ).fit(values, labels.values, labels.weights)
         weights = {f"weights{depth}": array for depth, array in enumerate(fitted.coefs_)}
         return weights | {f"bias{depth}": array for depth, array in enumerate(fitted.intercepts_)}
 

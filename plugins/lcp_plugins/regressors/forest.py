@@ -22,7 +22,7 @@ class Forest(ScalingRegressor):
 
     def fit_scaled(self, values: NDArray[Any], labels: Labels) -> dict[str, NDArray[Any]]:
         options = {name: value for name, value in self.options.items() if name != "scaling"}
-        return grow_forest(values, labels.values, **options)
+        return grow_forest(values, labels.values, weights=labels.weights, **options)
 
     def predict_scaled(self, values: NDArray[Any]) -> NDArray[Any]:
         return predict_forest(self.arrays, values)

@@ -26,6 +26,7 @@ class KernelRidge(ArrayRegressor):
     """Radial kernels on the numbers and on the vectors, and their product."""
 
     name = "kernel_ridge"
+    weighted = True
     options = {
         "ridge": 0.24,
         #: Error that all rows of a target share. It keeps frequent targets from counting too much.
@@ -41,10 +42,11 @@ class KernelRidge(ArrayRegressor):
     def fit(self, matrix: Matrix, labels: Labels, importance: NDArray[Any] | None = None) -> None:
         """`importance`, one per number, stretches the distance along the columns that matter."""
         self._fit_scales(matrix, importance)
-        mean = labels.values.mean()
+        mean = np.average(labels.values, weights=labels.weights)
         centred = (labels.values - mean).astype(np.float32)
         solve = self._exact if len(centred) <= self.options["exact_rows"] else self._approximate
-        support, weights = solve(matrix, centred, labels.groups)
+        counts = np.ones(len(centred)) if labels.weights is None else labels.weights
+        support, weights = solve(matrix, centred, labels.groups, counts.astype(np.float32))
         self.arrays |= {"numbers": support.numbers, "vectors": support.vectors.astype(np.float16)}
         self.arrays |= {"weights": weights, "mean": np.array(mean)}
 
@@ -54,7 +56,7 @@ class KernelRidge(ArrayRegressor):
         return np.asarray(np.concatenate(parts) + self.arrays["mean"])
 
     def _exact(
-        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]
+        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any], counts: NDArray[Any]
     ) -> tuple[_Points, Any]:
         from scipy import linalg
 
@@ -64,12 +66,12 @@ class KernelRidge(ArrayRegressor):
             gram[rows] = block + np.float32(self.options["target_ridge"]) * (
                 groups[rows, None] == groups
             )
-        gram[np.diag_indices_from(gram)] += self.options["ridge"]
+        gram[np.diag_indices_from(gram)] += self.options["ridge"] / counts
         factor = linalg.cho_factor(gram.T, overwrite_a=True, check_finite=False)  # in place
         return points, linalg.cho_solve(factor, values, check_finite=False)
 
     def _approximate(
-        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any]
+        self, matrix: Matrix, values: NDArray[Any], groups: NDArray[Any], counts: NDArray[Any]
     ) -> tuple[_Points, Any]:
         from scipy import linalg
         from sklearn.kernel_approximation import Nystroem
@@ -85,9 +87,10 @@ class KernelRidge(ArrayRegressor):
         # The normal equations are summed block by block, so memory does not grow with the rows.
         gram, moments = self.options["ridge"] * identity, np.zeros(len(chosen), np.float32)
         for rows, block in self._blocks(matrix, landmarks):
-            mapped = mapping.transform(block)
+            roots = np.sqrt(counts[rows])
+            mapped = mapping.transform(block) * roots[:, None]
             gram += mapped.T @ mapped
-            moments += mapped.T @ values[rows]
+            moments += mapped.T @ (values[rows] * roots)
         return landmarks, mapping.transform(identity) @ linalg.cho_solve(
             linalg.cho_factor(gram), moments
         )

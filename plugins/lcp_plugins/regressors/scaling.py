@@ -37,6 +37,13 @@ def scale(values: NDArray[Any], scaling: Mapping[str, NDArray[Any]]) -> NDArray[
     return np.asarray((filled - scaling["offset"]) / scaling["spread"])
 
 
+def by_column(matrix: Matrix, shares: NDArray[Any]) -> Matrix:
+    """Shares with vectors spread out, as in `to_array`, summed into one for each column."""
+    sizes = [1 if values.ndim == 1 else values.shape[1] for values in matrix.values()]
+    starts = np.cumsum([0, *sizes[:-1]])
+    return dict(zip(matrix, np.add.reduceat(shares, starts, axis=1, dtype=float).T, strict=True))
+
+
 class ArrayRegressor(Regressor):
     """A regressor whose whole state is `arrays`."""
 
@@ -51,6 +58,8 @@ class ArrayRegressor(Regressor):
 
 class ScalingRegressor(ArrayRegressor):
     """One that learns from filled-in columns, scaled as its option `scaling` says."""
+
+    weighted = True
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
         values = to_array(matrix)

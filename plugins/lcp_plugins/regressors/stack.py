@@ -16,6 +16,7 @@ class Stack(Regressor):
     """Boosted trees on the numbers, blended with a kernel ridge that they tell what matters."""
 
     name = "stack"
+    weighted = True
     options = {
         **KernelRidge.options,
         **LightGBM.options,
@@ -53,11 +54,14 @@ class Stack(Regressor):
             return 0.5
         shuffled = np.random.default_rng(self.options["seed"]).permutation(count)
         held = shuffled[labels.groups] % _HELD_OUT_ONE_IN == 0
-        rest = Labels(labels.values[~held], labels.binary, labels.groups[~held])
-        self._fit_parts({name: values[~held] for name, values in matrix.items()}, rest)
+        self._fit_parts(
+            {name: values[~held] for name, values in matrix.items()}, labels.take(~held)
+        )
         by_trees, by_kernel = self._predict_parts({name: v[held] for name, v in matrix.items()})
         gap = by_trees - by_kernel
-        return float(np.clip(gap @ (labels.values[held] - by_kernel) / (gap @ gap or 1), 0, 1))
+        weighted = gap if labels.weights is None else gap * labels.weights[held]
+        share = weighted @ (labels.values[held] - by_kernel) / (weighted @ gap or 1)
+        return float(np.clip(share, 0, 1))
 
     def _new_parts(self) -> None:
         self._trees, self._kernel = LightGBM(), KernelRidge()

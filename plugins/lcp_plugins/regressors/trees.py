@@ -18,6 +18,7 @@ def grow_forest(
     column_share: float,
     criterion: str = "squared_error",
     seed: int = 0,
+    weights: NDArray[Any] | None = None,
 ) -> dict[str, NDArray[Any]]:
     from sklearn.ensemble import RandomForestRegressor
 
@@ -29,7 +30,7 @@ def grow_forest(
         random_state=seed,
         n_jobs=-1,
     )
-    grown = [estimator.tree_ for estimator in forest.fit(values, labels).estimators_]
+    grown = [estimator.tree_ for estimator in forest.fit(values, labels, weights).estimators_]
     roots = np.cumsum([0, *(tree.node_count for tree in grown[:-1])])
     children = [
         np.where(

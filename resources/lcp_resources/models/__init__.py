@@ -4,8 +4,27 @@ from pathlib import Path
 
 from lcp_core import ShippedModel, hookimpl
 
+_FOLDER = Path(__file__).parent
+_RESEARCH_ONLY = "for research: it reads lexicons under CC BY-NC 4.0"
+
 
 @hookimpl
 def register_models() -> list[ShippedModel]:
-    folder = Path(__file__).parent
-    return [ShippedModel(name, folder / f"{name}.lcp") for name in ("complex", "readers")]
+    return [
+        ShippedModel(
+            "complex",
+            _FOLDER / "complex.lcp",
+            description="How difficult an English word or phrase is, on CompLex's scale",
+            licence=_RESEARCH_ONLY,
+            default_for=["predict"],
+            priority=2,
+        ),
+        ShippedModel(
+            "readers",
+            _FOLDER / "readers.lcp",
+            description="The share of readers who would mark an English word as hard",
+            licence=_RESEARCH_ONLY,
+            default_for=["mark"],
+            priority=2,
+        ),
+    ]

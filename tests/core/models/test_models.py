@@ -16,6 +16,7 @@ from sklearn.linear_model import Ridge
 from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
+from sklearn.utils import get_tags
 from wordfreq import top_n_list, zipf_frequency
 
 from lcp_core import (
@@ -230,7 +231,8 @@ def test_previous_complexity(cli, rated):
 
 
 def test_the_transformer_in_scikit_learn(rated):
-    rows, before = rated.drop(columns="complexity").set_index(rated.index + 100), rated.copy()
+    rows = rated.drop(columns="complexity").set_index(rated.index + 100)
+    before = rows.copy()
     pipeline = make_pipeline(FeatureTransformer("length"), SimpleImputer(), Ridge())
     grid = {"featuretransformer__features": ["length", ["wordfreq", "aoa"]]}
     search = GridSearchCV(clone(pipeline), grid, n_jobs=2, cv=2, error_score="raise").fit(
@@ -239,7 +241,9 @@ def test_the_transformer_in_scikit_learn(rated):
     assert search.best_params_ == {"featuretransformer__features": ["wordfreq", "aoa"]}
     frame = FeatureTransformer(FEATURES).set_output(transform="pandas").fit_transform(rows)
     pd.testing.assert_frame_equal(frame, FeatureStore().matrix(rows, FEATURES))
-    pd.testing.assert_frame_equal(rated, before)
+    pd.testing.assert_frame_equal(rows, before)
+    assert search.n_features_in_ == 2
+    assert get_tags(FeatureTransformer()).input_tags.string
 
 
 def test_a_changed_feature_warns_and_a_lost_column_fails(cli, plugin):
@@ -297,7 +301,7 @@ def test_a_damaged_or_newer_model_file(cli, write):
     whole = Path("model.lcp").read_bytes()
     for broken in (whole[:-50], whole[:-400] + b"\0" * 50 + whole[-350:], b"text", b""):
         assert "train it again" in cli.error("predict", "sample", "-m", write("broken.lcp", broken))
-    rewrite("model.lcp", "model.json", lambda text: json.dumps(json.loads(text) | {"format": 2}))
+    rewrite("model.lcp", "model.json", lambda text: json.dumps(json.loads(text) | {"format": 3}))
     assert "Upgrade lcp-features" in cli.error("predict", "sample", "-m", "model.lcp")
 
 

@@ -1,0 +1,108 @@
+"""The user's own columns as features: numbers pass through, and text becomes categories."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.datasets.labels import column_numbers, holds_numbers
+from lcp_core.datasets.reader import DatasetReader
+from lcp_core.datasets.rows import Rows
+from lcp_core.errors import LcpError, first_few, warn
+from lcp_core.matrix import Matrix
+
+AS_CATEGORIES = ":category"
+#: Each category is a column, so a column of identifiers would fill the memory.
+MOST_CATEGORIES = 500
+
+Part = tuple[DatasetReader, Rows]
+"""Rows, with the reader that knows their headers and how their numbers are written."""
+
+
+def field_of(data: DatasetReader, header: str, purpose: str) -> str:
+    """What `Rows.column` calls the one column with this header."""
+    if header in data.columns or header == "language":  # every row has a language
+        return header
+    try:
+        (name,) = data.chosen_columns(header)
+    except (LcpError, ValueError) as error:
+        cause = error if isinstance(error, LcpError) else "Name one column."
+        raise LcpError(f"the column '{header}' is needed {purpose}. {cause}") from error
+    return name
+
+
+def text_cells(data: DatasetReader, rows: Rows, header: str, purpose: str) -> list[str]:
+    """A column as text, in which values that look alike are equal."""
+    if header == "language":
+        return list(rows.languages)
+    cells = rows.column(field_of(data, header, purpose))
+    tidy = {cell: unicodedata.normalize("NFC", cell.strip()) for cell in set(cells)}
+    return [tidy[cell] for cell in cells]
+
+
+@dataclass(frozen=True)
+class OwnColumn:
+    """What `-f @HEADER` becomes, once the training data has shown what it holds."""
+
+    header: str
+    #: None for numbers.
+    categories: Sequence[str] | None
+
+    @classmethod
+    def learn(cls, written: str, parts: Sequence[Part]) -> Self:
+        header = written.removeprefix("@").removesuffix(AS_CATEGORIES)
+        cells = {cell for part in parts for cell in text_cells(*part, header, "as a feature")}
+        if not any(cells):
+            raise LcpError(f"the column '{header}' is empty, so it cannot be a feature.")
+        # Most and not all: a slip in a column of numbers must be an error, not a category.
+        numeric = any(
+            holds_numbers(rows, field_of(data, header, "as a feature")) for data, rows in parts
+        )
+        if numeric and not written.endswith(AS_CATEGORIES):
+            return cls(header, None)
+        if len(cells) > MOST_CATEGORIES:
+            raise LcpError(
+                f"the column '{header}' has {len(cells):,} different values, and a feature can "
+                f"have {MOST_CATEGORIES} categories. Merge some, or leave it out."
+            )
+        return cls(header, sorted(cells))
+
+    def __str__(self) -> str:
+        return f"@{self.header}"
+
+    @property
+    def names(self) -> list[str]:
+        """Its columns in the matrix."""
+        if self.categories is None:
+            return [f"input_{self.header}"]
+        return [f"input_{self.header}={category}" for category in self.categories]
+
+    def encode(self, data: DatasetReader, rows: Rows) -> Matrix:
+        if self.categories is None:
+            return {self.names[0]: self._numbers(data, rows)}
+        cells = text_cells(data, rows, self.header, "as a feature")
+        places = {category: place for place, category in enumerate(self.categories)}
+        if unseen := sorted(set(cells) - places.keys()):
+            warn(
+                f"{data.name}: the column '{self.header}' holds values that the model never saw, "
+                f"which count as none of its categories: {first_few(list(map(repr, unseen)))}. "
+                f"It knows {first_few(list(map(repr, self.categories)))}."
+            )
+        found = np.array([places.get(cell, -1) for cell in cells], np.intp)
+        return {name: (found == place).astype(np.float32) for place, name in enumerate(self.names)}
+
+    def _numbers(self, data: DatasetReader, rows: Rows) -> NDArray[Any]:
+        name = field_of(data, self.header, "as a feature")
+        try:
+            return column_numbers(data, rows, name, allow_missing=True)
+        except LcpError as error:
+            raise LcpError(
+                f"{error} If its values are categories, train with -f {self}{AS_CATEGORIES}."
+            ) from error
+
+
+def encode_columns(columns: Sequence[OwnColumn], data: DatasetReader, rows: Rows) -> Matrix:
+    return dict(item for column in columns for item in column.encode(data, rows).items())

@@ -1,0 +1,76 @@
+"""Binding a model's features as they are now, and checking that they still fit it."""
+
+from collections.abc import Sequence
+
+from lcp_core.errors import LcpError, UnavailableError, warn
+from lcp_core.models.file import Manifest
+from lcp_core.models.requirements import require_lexicons, require_plugins
+from lcp_core.planning.binding import Binder, LanguageError
+from lcp_core.planning.plan import Plan
+from lcp_core.planning.selection import FeatureSpec
+from lcp_core.store import FeatureStore
+
+
+def trained_languages(manifest: Manifest) -> list[str]:
+    return sorted({language for own in manifest["features"].values() for language in own})
+
+
+def plan_for(manifest: Manifest, store: FeatureStore, languages: Sequence[str]) -> Plan:
+    require_lexicons(manifest["about"]["provenance"], store)
+    for kind in ("features", "lexicons"):
+        require_plugins(manifest["origins"], kind, store.registry)
+    if not manifest["features"]:
+        return Plan([])
+    languages = languages or [store.planner.language]
+    specs = list(map(FeatureSpec.parse, manifest["features"]))
+    learned = trained_languages(manifest)
+    idle = []
+    if len(learned) > 1:  # such a model has learned to do without what does not serve a language
+        store.planner.select(list(manifest["features"]))  # an unknown feature is an error
+        binder = store.planner.binder(manifest["parameters"])
+        idle = [spec for spec in specs if not any(_serves(binder, spec, c) for c in languages)]
+    wanted = [str(spec) for spec in specs if spec not in idle or len(idle) == len(specs)]
+    plan = store.planner.plan(wanted, languages, manifest["parameters"])
+    _check_fingerprints(manifest, plan)
+    if others := sorted(set(languages) - set(learned)):
+        warn(f"the model was trained on {', '.join(learned)}, not on {', '.join(others)}.")
+    _check_columns(manifest, plan, [*plan.skipped, *(spec.name for spec in idle)])
+    return plan
+
+
+def _serves(binder: Binder, spec: FeatureSpec, language: str) -> bool:
+    try:
+        binder.bind(spec, language)
+    except UnavailableError as error:  # any other cause is for the plan to report
+        return not isinstance(error, LanguageError)
+    return True
+
+
+def _check_fingerprints(manifest: Manifest, plan: Plan) -> None:
+    changed = dict.fromkeys(
+        member.spec.name
+        for member in plan.members
+        for language, fingerprint in member.fingerprints().items()
+        if manifest["features"].get(str(member.spec), {}).get(language, fingerprint) != fingerprint
+    )
+    if changed:
+        warn(
+            f"these features have changed since the model was trained: {', '.join(changed)}. "
+            "Its scores may be off; train it again."
+        )
+
+
+def _check_columns(manifest: Manifest, plan: Plan, absent: Sequence[str]) -> None:
+    widths = {name: column.width for name, column in plan.columns.items()}
+    excused = tuple(f"{name}_" for name in absent)
+    excused += tuple(f"input_{header}" for header in manifest["own_columns"])
+    missing = [
+        name
+        for name, width in manifest["columns"].items()
+        if (widths[name] != width if name in widths else not name.startswith(excused))
+    ]
+    if missing:
+        raise LcpError(
+            f"the model needs columns that its features no longer give: {', '.join(missing)}. "
+            "Restore the plugin or lexicon that it was trained with, or train it again."
+        )

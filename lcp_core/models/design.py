@@ -1,0 +1,47 @@
+"""What to train, and how."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+from lcp_core.catalogue.declarations import Recipe
+from lcp_core.planning.selection import Wanted
+
+DEFAULT_REGRESSOR = "lightgbm"
+
+
+@dataclass(frozen=True)
+class Design:
+    """Whatever is left out comes from the recipe, or else is the default. See `train`."""
+
+    features: Wanted | None = None
+    regressor: Any = None
+    options: Mapping[str, Any] | None = None
+    recipe: str | None = None
+    weight: str | None = None
+    group: str | None = None
+    folds: str | None = None
+    standardise: bool = False
+    mark_threshold: float | None = None
+    calibration_folds: int | None = None
+
+    def completed(self, recipe: Recipe) -> Self:
+        regressor = _first_given(self.regressor, recipe.regressor)
+        return replace(
+            self,
+            features=self.features or recipe.features,
+            regressor=regressor,
+            options={**recipe.options.get(str(regressor), {}), **(self.options or {})},
+            standardise=self.standardise or recipe.standardise,
+            mark_threshold=_first_given(self.mark_threshold, recipe.mark_threshold),
+            calibration_folds=_first_given(self.calibration_folds, recipe.calibration_folds),
+        )
+
+    @property
+    def says_what_to_train(self) -> bool:
+        named = self.features or self.options or self.recipe or self.weight or self.standardise
+        return bool(named) or self.regressor is not None
+
+
+def _first_given(own: Any, other: Any) -> Any:
+    return other if own is None else own

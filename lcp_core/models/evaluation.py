@@ -1,0 +1,215 @@
+"""`evaluate` and `compare`: judging a model, a design, or predictions that were made elsewhere."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lcp_core.datasets import writers
+from lcp_core.datasets.labels import column_numbers
+from lcp_core.datasets.reader import DatasetReader, languages_of
+from lcp_core.errors import LcpError, first_few
+from lcp_core.models.columns import field_of
+from lcp_core.models.design import Design
+from lcp_core.models.examples import LabelledData
+from lcp_core.models.heads import Predictions
+from lcp_core.models.model import Model, as_columns, model_for, store_for
+from lcp_core.models.outcome import Outcome, paired_comparison
+from lcp_core.models.shipped import default_model
+from lcp_core.models.training import Training, open_datasets
+from lcp_core.planning.selection import Wanted
+from lcp_core.store import FeatureStore
+from lcp_core.tables.options import ReadOptions
+
+
+def evaluate(
+    *data: Any,
+    model: Model | str | Path | None = None,
+    cv: int | None = None,
+    predictions: str | Path | None = None,
+    features: Wanted | None = None,
+    regressor: Any = None,
+    options: Mapping[str, Any] | None = None,
+    recipe: str | None = None,
+    weight: str | None = None,
+    group: str | None = None,
+    folds: str | None = None,
+    standardise: bool = False,
+    by: str | None = None,
+    threshold: float | None = None,
+    output: str | Path | None = None,
+    report: str | Path | None = None,
+    store: FeatureStore | None = None,
+    trust: Sequence[str] = (),
+) -> dict[str, Any]:
+    """Give the official metrics of a model, of a design by cross-validation, or of predictions.
+
+    Parameters
+    ----------
+    *data
+        Labelled rows, each as `FeatureStore.matrix` takes them.
+    model
+        A model, its file or its name. By default, the shipped model for the rows' languages.
+    cv
+        Cross-validate instead, with this many folds.
+    predictions
+        Judge these instead: a column of the data, or a file that `predict` or `output` wrote.
+    features, regressor, options, recipe, weight, standardise
+        What to cross-validate, as for `train`.
+    group
+        The column whose values stay on one side of every fold, and which the intervals resample.
+        By default, the target.
+    folds
+        Cross-validate by holding out each value of this column in turn.
+    by
+        A column, for each of whose values the metrics are also given, under `groups`.
+    threshold
+        Give the label 1 to scores of at least this.
+    output
+        A file for each row's `id`, its `fold` if there are folds, and its `score`.
+    report
+        A file for the HTML report.
+    store, trust
+        As for `load_model`.
+
+    Returns
+    -------
+    dict
+        What `lcp-features evaluate --json` prints.
+
+    Examples
+    --------
+    >>> found = evaluate("sample", cv=3, features="wordfreq", regressor="ridge", output="folds.csv")
+    >>> found["pearson"] == evaluate("sample", predictions="folds.csv")["pearson"]
+    True
+    """
+    design = Design(features, regressor, options, recipe, weight, group, folds, standardise)
+    crossed = cv is not None or folds is not None
+    if (model is not None) + crossed + (predictions is not None) > 1:
+        raise LcpError("give just one of -m, --cv or --folds, and --predictions.")
+    if design.says_what_to_train and not crossed:
+        raise LcpError(
+            "-f, -r, --option, --recipe, --weight and --standardise say what to train, so they "
+            "need --cv FOLDS or --folds COLUMN."
+        )
+    if report and predictions:
+        raise LcpError("--report shows a model's features, so it does not go with --predictions.")
+    format = writers.output_format(Path(output), None) if output else ""
+    store = store_for(store, model)
+    datasets = open_datasets(store, data, "evaluate")
+    if by:
+        for dataset in datasets:
+            field_of(dataset, by, "for --by")
+    if crossed:
+        training = Training(store, datasets, replace(design, calibration_folds=0))
+        outcome = training.cross_validate(training.folds(cv))
+    elif predictions:
+        outcome = _given_outcome(LabelledData(datasets, group=group), predictions, store)
+    else:
+        model = model or default_model(store, "predict", languages_of(datasets))
+        loaded = model_for(model, datasets, store, trust)
+        outcome = loaded.outcome(datasets, group)
+    outcome = outcome.classified(threshold)
+    summary = outcome.summary(by)
+    if output:
+        writers.write_file([_rows_of(outcome)], Path(output), format)
+    if report:
+        from lcp_core.models.report import write_report
+
+        name = (
+            Path(model).name
+            if isinstance(model, str | Path)
+            else "Cross-validation"
+            if crossed
+            else "A model"
+        )
+        write_report(Path(report), name, training.fit() if crossed else loaded, outcome, summary)
+    return summary
+
+
+def compare(
+    *data: Any,
+    models: Sequence[Model | str | Path] = (),
+    predictions: Sequence[str | Path] = (),
+    group: str | None = None,
+    threshold: float | None = None,
+    store: FeatureStore | None = None,
+    trust: Sequence[str] = (),
+) -> dict[str, dict[str, Any]]:
+    """Compare two systems on the same rows, with a paired bootstrap.
+
+    Parameters
+    ----------
+    *data
+        Labelled rows, each as `FeatureStore.matrix` takes them.
+    models
+        Models, their files or their names.
+    predictions
+        Columns of the data, or files that `predict` or `evaluate` wrote. They count after the
+        models, and with them must make two.
+    group
+        The column whose values are resampled. By default, the target.
+    threshold
+        Give the label 1 to scores of at least this.
+    store, trust
+        As for `load_model`.
+
+    Returns
+    -------
+    dict
+        For each metric: `first`, `second`, their `difference`, its 95% `interval` and `p`.
+
+    Examples
+    --------
+    >>> compare("sample", models=["complex", "complex"])["pearson"]["difference"]
+    0.0
+    """
+    if isinstance(models, str | Path | Model) or len(models) + len(predictions) != 2:
+        raise LcpError(
+            "compare takes two models: -m FIRST -m SECOND. Either can be --predictions instead."
+        )
+    store = store_for(store, *models)
+    datasets = open_datasets(store, data, "compare")
+    loaded = [model_for(model, datasets, store, trust) for model in models]
+    outcomes = [model.outcome(datasets, group) for model in loaded]
+    if predictions:
+        labelled = LabelledData(datasets, group=group)
+        outcomes += [_given_outcome(labelled, source, store) for source in predictions]
+    return paired_comparison(*(outcome.classified(threshold) for outcome in outcomes))
+
+
+def _rows_of(outcome: Outcome) -> writers.Chunk:
+    folds = {"fold": outcome.folds.labels()} if outcome.folds else {}
+    return {"id": list(outcome.examples.rows.ids), **folds, **as_columns(outcome.predicted)}
+
+
+def _given_outcome(data: LabelledData, source: str | Path, store: FeatureStore) -> Outcome:
+    """For predictions in a file or, if there is no such file, in a column of the data."""
+    if Path(source).is_file():
+        # A table of predictions has no targets, so its ids stand in for them.
+        table = store.open(source, ReadOptions(columns={"token": "id"}))
+        return Outcome(data, _filed_predictions(table, data.examples.rows.ids))
+    values = data.numbers(str(source), "for --predictions, as no file has that name")
+    return Outcome(data, Predictions(values, values if np.isin(values, (0, 1)).all() else None))
+
+
+def _filed_predictions(table: DatasetReader, ids: Sequence[str]) -> Predictions:
+    rows = table.read(needs_context=False)
+    filed = [cell.strip() for cell in rows.column("token")]
+    order = np.arange(len(ids))
+    if filed != list(ids):
+        places = {name: place for place, name in enumerate(filed)}
+        if len(places) < len(filed) or len(set(ids)) < len(ids):
+            raise LcpError(f"{table.name}: ids repeat, so its rows must be in the data's order.")
+        if missing := [name for name in ids if name not in places]:
+            raise LcpError(f"{table.name} has no prediction for the id {first_few(missing)}.")
+        order = np.array([places[name] for name in ids])
+    scores = column_numbers(table, rows, field_of(table, "score", "for --predictions"))
+    if "label" not in table.columns:
+        return Predictions(scores[order])
+    classes = column_numbers(table, rows, "label")
+    if not np.isin(classes, (0, 1)).all():
+        raise LcpError(f"{table.name}: the column 'label' must hold 0 or 1.")
+    return Predictions(scores[order], classes[order])

@@ -1,0 +1,67 @@
+"""Folds that keep the rows of a group together."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.errors import LcpError
+
+INNER_FOLDS = 5
+
+
+def numbered(values: Iterable[str]) -> tuple[list[str], NDArray[Any]]:
+    """The different values in the order in which they come, and each row's place among them."""
+    seen: dict[str, int] = {}
+    places = np.fromiter((seen.setdefault(value, len(seen)) for value in values), np.intp)
+    return list(seen), places
+
+
+def target_groups(targets: Sequence[str]) -> NDArray[Any]:
+    """One number per row, the same for rows whose targets differ only in case."""
+    return numbered(map(str.lower, targets))[1]
+
+
+@dataclass(frozen=True)
+class Folds:
+    """Iterating gives the places to fit on and the places to hold out, fold by fold."""
+
+    names: list[str]
+    #: Each row's place in `names`.
+    places: NDArray[Any]
+
+    @classmethod
+    def given(cls, cells: Sequence[str]) -> Self:
+        return cls(*numbered(cells))
+
+    @classmethod
+    def grouped(cls, groups: NDArray[Any], count: int, kind: str = "targets") -> Self:
+        total = groups.max(initial=0) + 1
+        if total < count:
+            raise LcpError(f"{count} folds need as many different {kind}, and there are {total}.")
+        of_group = np.random.default_rng(0).permutation(total) % count
+        return cls([str(fold + 1) for fold in range(count)], of_group[groups])
+
+    @classmethod
+    def inner(cls, groups: NDArray[Any]) -> Self:
+        """For use inside a training set, which may have few groups."""
+        count = min(INNER_FOLDS, max(2, groups.max(initial=0) + 1))
+        return cls.grouped(groups, count, "groups of rows")
+
+    def __len__(self) -> int:
+        return len(self.names)
+
+    def __iter__(self) -> Iterator[tuple[NDArray[Any], NDArray[Any]]]:
+        for fold in range(len(self)):
+            yield np.flatnonzero(self.places != fold), np.flatnonzero(self.places == fold)
+
+    def labels(self) -> list[str]:
+        return [self.names[place] for place in self.places]
+
+    def first_straddling(self, groups: NDArray[Any]) -> int | None:
+        """A row whose group is in another fold too."""
+        first_rows = np.unique(groups, return_index=True)[1]
+        rows = np.flatnonzero(self.places != self.places[first_rows][groups])
+        return int(rows[0]) if len(rows) else None

@@ -1,0 +1,116 @@
+"""A model's regressors: one for each kind of label that its training data had."""
+
+import copy
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.errors import LcpError, PluginError
+from lcp_core.matrix import Matrix, take_rows
+from lcp_core.models.examples import Examples
+from lcp_core.models.folds import target_groups
+from lcp_core.planning.binding import blaming
+from lcp_core.regressor import Labels, Regressor
+
+
+@dataclass
+class Predictions:
+    scores: NDArray[Any]
+    #: 0 or 1, from a model that was trained on classes.
+    classes: NDArray[Any] | None = None
+    #: The chance of the class 1, from such a model.
+    probabilities: NDArray[Any] | None = None
+
+    def cut_at(self, threshold: float | None) -> Self:
+        if threshold is None:
+            return self
+        return replace(self, classes=(self.scores >= threshold).astype(np.int64))
+
+
+@dataclass
+class Heads:
+    #: Under `score`, `class` or both.
+    regressors: dict[str, Regressor]
+    #: Predictions stay within the training labels' range.
+    lowest: float
+    highest: float
+
+    @classmethod
+    def fit(
+        cls, regressor: Regressor, matrix: Matrix, examples: Examples, *, standardise: bool = False
+    ) -> Self:
+        groups = examples.groups
+        if groups.max() < 1:
+            groups = target_groups(examples.rows.targets)
+        if groups.max() < 1:
+            raise LcpError("training needs rows for at least two different targets.")
+        scores, weights = examples.scores, examples.weights
+        if standardise and scores is not None:
+            scores = _standardised(scores, examples.datasets)
+        if weights is not None:
+            weights = weights / weights.mean()  # so that their unit does not change a penalty
+        fitted = {}
+        for kind, values in {"score": scores, "class": examples.classes}.items():
+            if values is not None:
+                fitted[kind] = _fit(
+                    regressor, matrix, Labels(values, kind == "class", groups, weights)
+                )
+        return cls(fitted, float(examples.gold.min()), float(examples.gold.max()))
+
+    @property
+    def main(self) -> Regressor:
+        return next(iter(self.regressors.values()))
+
+    def predict(self, matrix: Matrix) -> Predictions:
+        found = {kind: _predict(head, matrix) for kind, head in self.regressors.items()}
+        scores = next(iter(found.values())).clip(self.lowest, self.highest)
+        if "class" not in found:
+            return Predictions(scores)
+        return Predictions(
+            scores, (found["class"] >= 0.5).astype(np.int64), found["class"].clip(0, 1)
+        )
+
+    def unclipped(self, matrix: Matrix) -> NDArray[Any]:
+        return _predict(self.main, matrix)
+
+
+def row_count(matrix: Matrix) -> int:
+    return len(next(iter(matrix.values())))
+
+
+def _fit(regressor: Regressor, matrix: Matrix, labels: Labels) -> Regressor:
+    if labels.weights is not None and not regressor.weighted:
+        rows = _drawn_by_weight(labels.weights)
+        matrix, labels = take_rows(matrix, rows), replace(labels.take(rows), weights=None)
+    fitted = copy.deepcopy(regressor)
+    with blaming(f"the regressor '{regressor.name}'"):
+        fitted.fit(matrix, labels)
+    return fitted
+
+
+def _drawn_by_weight(weights: NDArray[Any]) -> NDArray[Any]:
+    """Each row as often as its weight, rounded up or down by systematic sampling."""
+    order = np.random.default_rng(0).permutation(len(weights))
+    marks = np.arange(len(weights)) + 0.5
+    return np.sort(order[np.searchsorted(np.cumsum(weights[order]), marks)])
+
+
+def _standardised(scores: NDArray[Any], datasets: NDArray[Any]) -> NDArray[Any]:
+    """Each dataset's z-scores, put back on the scale of all the scores together."""
+    standard = np.empty(len(scores))
+    for dataset in np.unique(datasets):
+        own = scores[datasets == dataset]
+        standard[datasets == dataset] = (own - own.mean()) / (own.std() or 1)
+    within = np.sqrt(np.mean([scores[datasets == d].var() for d in np.unique(datasets)]))
+    return np.asarray(scores.mean() + within * standard)
+
+
+def _predict(regressor: Regressor, matrix: Matrix) -> NDArray[Any]:
+    owner, count = f"the regressor '{regressor.name}'", row_count(matrix)
+    with blaming(owner):
+        values = np.asarray(regressor.predict(matrix) if count else [], dtype=np.float64)
+    if values.shape != (count,) or not np.isfinite(values).all():
+        raise PluginError(f"{owner} must predict one finite number for each row.")
+    return values

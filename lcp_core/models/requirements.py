@@ -1,0 +1,73 @@
+"""What a model needs from the machine that it travels to, and what to do where that is missing."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from lcp_core.discovery import Plugin
+from lcp_core.errors import UnavailableError, warn
+from lcp_core.planning.plan import Plan
+from lcp_core.registry import Registry, Shelf
+from lcp_core.store import FeatureStore
+
+Origins = dict[str, dict[str, dict[str, str]]]
+"""By kind and by name: the `plugin` that it came from, with its `package` or its `file`."""
+
+
+def origins(registry: Registry, plan: Plan, regressor: str) -> Origins:
+    bounds = plan.all_bounds()
+    used = {
+        "features": [bound.spec.base for bound in bounds],
+        "lexicons": [name for bound in bounds for name in bound.lexicons],
+        "regressors": [regressor],
+    }
+    found: Origins = {}
+    for kind, names in used.items():
+        owners = getattr(registry, kind).owners
+        found[kind] = {name: _origin(owners[name]) for name in names if name in owners}
+    return found
+
+
+def require_plugins(known: Origins, kind: str, registry: Registry) -> None:
+    shelf: Shelf[Any] = getattr(registry, kind)
+    unloaded = {plugin.name for plugin in registry.plugins if plugin.error or plugin.blocked}
+    faults = []
+    for name, origin in known.get(kind, {}).items():
+        if name not in shelf:
+            if origin["plugin"] in unloaded:
+                raise shelf.unknown(name)
+            faults.append(f"no {shelf.kind} named '{name}'. The model needs it, {_remedy(origin)}")
+    if faults:
+        raise UnavailableError("\n".join(faults))
+
+
+def require_lexicons(provenance: Mapping[str, Any], store: FeatureStore) -> None:
+    """A model file holds no lexicon, so those that its maker added must be added here too."""
+    present = store.lexicon_store.user_names()
+    for about in provenance.get("lexicons", {}).values():
+        name = about["name"]
+        if not about["added_by_user"] or name in present:
+            continue
+        table = (
+            f"a table of its maker's own, {about['source']}, with the columns "
+            f"{', '.join(about['columns'])}. Add it with `lcp-features lexicons add {name} FILE`."
+        )
+        if name not in store.registry.lexicons:
+            raise UnavailableError(f"the model needs the lexicon '{name}', which is {table}")
+        warn(f"when the model was trained, the lexicon '{name}' was {table}")
+
+
+def _origin(plugin: Plugin) -> dict[str, str]:
+    if isinstance(plugin.origin, Path):
+        return {"plugin": plugin.name, "file": plugin.origin.name}
+    if plugin.origin is None:
+        return {"plugin": plugin.name}
+    return {"plugin": plugin.name, "package": plugin.origin.name, "version": plugin.origin.version}
+
+
+def _remedy(origin: Mapping[str, str]) -> str:
+    if "package" in origin:
+        return f"from the package {origin['package']} {origin['version']}. Install that package."
+    if "file" in origin:
+        return f"from the plugin file {origin['file']}. Get it, and add --plugin {origin['file']}."
+    return "and it was an object in its maker's program. Put it in a plugin, and load that."
