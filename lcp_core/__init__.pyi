@@ -27,6 +27,8 @@ from .feature import WordFeature as WordFeature
 from .hookspecs import hookimpl as hookimpl
 from .integrations.sklearn import FeatureTransformer as FeatureTransformer
 from .language.base import Language as Language
+from .language.base import LanguageError as LanguageError
+from .language.text import Tokens as Tokens
 from .lexicons.corpus import corpus_lines as corpus_lines
 from .lexicons.lookup import Count as Count
 from .lexicons.lookup import LookupFeature as LookupFeature

@@ -52,6 +52,12 @@ class Needs:
     fields: Sequence[str] = ()
     #: Installed packages that supply data, such as `wordfreq`.
     packages: Sequence[str] = ()
+    #: Whether it calls `resources.tokens`. If not stated, a context feature is taken to.
+    tokens: bool | None = None
+    #: Whether it calls `resources.spellings` or `resources.find`.
+    spellings: bool = False
+    #: Whether it calls `resources.lemmas`. That allows the spellings too.
+    lemmas: bool = False
 
 
 class Context(NamedTuple):
@@ -87,7 +93,13 @@ class Resources(Protocol):
     def lexicon(self, name: str) -> LexiconReader: ...
 
     def lemmas(self, words: Sequence[str]) -> list[list[str]]:
-        """Each word's WordNet lemmas, likeliest first. Needs the lexicon `lemmas`."""
+        """Each word's lemmas in its language, likeliest first."""
+
+    def spellings(self, word: str) -> list[str]:
+        """What its language looks the word up under, in order: `café`, then `cafe`."""
+
+    def find(self, lexicon: str, words: Sequence[str]) -> list[dict[str, Any] | None]:
+        """Each word's entry in the lexicon, under the first of its spellings that is listed."""
 
     def feature(self, name: str, words: Sequence[str]) -> NDArray[Any]:
         """A word feature's values, through the cache, as a record array with its columns."""
@@ -117,6 +129,8 @@ class Feature:
     columns: Sequence[Column] = ()
     #: Defaults, which users change with `--set FEATURE.PARAMETER=VALUE`. JSON values only.
     parameters: Mapping[str, Any] = {}
+    #: Parameters that change no value, and so stay out of the fingerprint.
+    neutral_parameters: Sequence[str] = ()
     needs: Needs = Needs()
     #: ISO 639 codes, or None for any language.
     languages: Sequence[str] | None = (ENGLISH,)
@@ -134,9 +148,20 @@ class Feature:
         """Override this when the needs depend on parameters, and check those here."""
         return self.needs
 
+    def needs_in(self, language: str) -> Needs:
+        """Override this when the needs differ from one language to another."""
+        return self.resolve_needs()
+
     def resolve_columns(self, resources: Resources) -> Sequence[Column]:
-        """Override this when the columns depend on a resource, as a vector's width does."""
+        """Override this when the columns depend on a resource, as a vector's width does.
+
+        Raise a `LanguageError` here if a resource turns out not to serve `resources.language`.
+        """
         return self.columns
+
+    def resolve_version(self, resources: Resources) -> int:
+        """Override this when a correction changes the values of only some resources."""
+        return self.version
 
     def configured(self, name: str, parameters: Mapping[str, Any]) -> Self:
         """A copy under another name or with other parameters."""

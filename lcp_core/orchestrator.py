@@ -20,7 +20,7 @@ from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
-from lcp_core.language.text import Tokens, clean_word, tokenize
+from lcp_core.language.text import Tokens, clean_word
 from lcp_core.matrix import Matrix, concatenate
 from lcp_core.planning.binding import BoundFeature, Declared, blaming
 from lcp_core.planning.inputs import DistinctInputs, distinct
@@ -62,7 +62,8 @@ class Run:
 
     states: States = field(default_factory=dict)
     tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    tokens: dict[str, Tokens] = field(default_factory=dict)
+    #: By the name of the language that split the sentence, then by sentence.
+    tokens: dict[str, dict[str, Tokens]] = field(default_factory=lambda: defaultdict(dict))
 
 
 class Orchestrator:
@@ -189,7 +190,8 @@ class Orchestrator:
             if language not in member.bounds:
                 continue
             bound, ranker = member.bounds[language], member.rankers.get(language)
-            view = inputs.of(bound, member.spec.part, self._commonness(ranker, run))
+            splitter = member.splitters.get(language, bound.tools).splitter
+            view = inputs.of(bound, member.spec.part, self._commonness(ranker, run), splitter)
             key = (bound.fingerprint, id(view))
             if key not in inputs.answered:
                 values = self.values(bound, view.items, run)
@@ -266,7 +268,8 @@ class BatchResources(Declared):
                 f"'{name}' learns from labels, so its values come from a trained model. Train one "
                 "with it, then use `extract -m MODEL` or, in Python, `model.matrix(rows)`."
             )
-        return self._run.states[name]
+        states = self._run.states  # `NAME@LANGUAGE` was learned from that language's rows
+        return states.get(f"{name}@{self.language}", states[name])
 
     def feature(self, name: str, words: Sequence[str]) -> Records:
         needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
@@ -281,8 +284,9 @@ class BatchResources(Declared):
         return [item[1][place] for item in self._items]
 
     def tokens(self, sentence: str) -> Tokens:
-        known = self._run.tokens
-        return known.get(sentence) or known.setdefault(sentence, tokenize(sentence))
+        splitter = self._bound.tools.splitter
+        known = self._run.tokens[splitter.name]
+        return known.get(sentence) or known.setdefault(sentence, splitter.tokens(sentence))
 
     def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
         return self._orchestrator.load(self._bound, source, loader, *args)

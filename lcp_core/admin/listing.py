@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from lcp_core.errors import LcpError, warn
+from lcp_core.catalogue.declarations import Lexicon
+from lcp_core.errors import LcpError, UnavailableError, warn
 from lcp_core.feature import Column, ContextFeature, Feature, FittedFeature
+from lcp_core.language.codes import ENGLISH
 from lcp_core.planning.binding import blaming
 from lcp_core.planning.selection import FeatureSpec
 from lcp_core.store import FeatureStore
@@ -38,7 +40,7 @@ def features(store: FeatureStore) -> list[dict[str, Any]]:
             feature = binder.feature(FeatureSpec(name, name))
             with blaming(f"the feature '{name}'"):
                 columns = {f"{name}_{column.name}": column for column in feature.columns}
-                needs = {"lexicons": list(feature.resolve_needs().lexicons)}
+                needs = {"lexicons": binder.lexicon_names(feature, store.language or ENGLISH)}
             found.append(describe(feature, columns) | needs | {"parameters": feature.parameters})
         except LcpError as error:
             warn(str(error))
@@ -50,21 +52,34 @@ def feature_sets(store: FeatureStore) -> list[dict[str, Any]]:
 
 
 def lexicons(store: FeatureStore) -> list[dict[str, Any]]:
-    found = []
-    for name in sorted({*store.registry.lexicons.items, *store.lexicon_store.user_names()}):
-        row: dict[str, Any] = {"name": name, "status": "not loaded"}
-        if declared := store.registry.lexicons.items.get(name):
-            row |= {"licence": declared.licence, "citation": declared.citation}
+    """A row for each table: one name may hold a table for each language."""
+    rows: dict[tuple[str, str], dict[str, Any]] = {}
+    for declared in store.registry.lexicons:
+        rows[declared.name.partition(".")[0], declared.language] = _catalogue_row(store, declared)
+    for name in store.lexicon_store.user_names():
         try:
-            if stored := store.lexicon_store.loaded(name):
-                row |= asdict(stored.about) | {
-                    "status": "yours" if stored.about.added_by_user else "loaded"
-                }
+            for language, table in store.lexicon_store.users.tables(name).items():
+                rows[name, language] = {"name": name, "status": "yours"} | asdict(table.about)
         except LcpError as error:
-            row["status"] = "unusable"
             warn(str(error))
-        found.append(row)
-    return found
+            rows[name, ENGLISH] = {"name": name, "status": "unusable"}
+    return [rows[key] for key in sorted(rows)]
+
+
+def _catalogue_row(store: FeatureStore, declared: Lexicon) -> dict[str, Any]:
+    row: dict[str, Any] = {"name": declared.name, "status": "not loaded"}
+    row |= {key: getattr(declared, key) for key in ("language", "licence", "citation", "commercial")}
+    try:
+        if store.commercial and not declared.commercial:
+            row["status"] = "refused"
+        elif stored := store.lexicon_store.loaded(declared.name):
+            row |= asdict(stored.about) | {"status": "loaded"}
+    except UnavailableError:
+        row["status"] = "not installed"
+    except LcpError as error:
+        row["status"] = "unusable"
+        warn(str(error))
+    return row
 
 
 def reference(store: FeatureStore) -> str:

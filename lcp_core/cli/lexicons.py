@@ -22,7 +22,7 @@ def lexicons(context: click.Context, /, as_json: bool, **where: Any) -> None:
     from lcp_core.admin import listing
 
     found = listing.lexicons(options.make_store(**where))
-    brief = ("name", "status", "entries", "licence")
+    brief = ("name", "language", "status", "entries", "licence")
     display.print_table(
         found if as_json else [{k: row.get(k) for k in brief} for row in found], as_json
     )
@@ -67,7 +67,22 @@ def add(name: str, file: str, reading: ReadOptions, store: FeatureStore, **detai
 
 @lexicons.command()
 @click.argument("name")
-@options.with_home
-def remove(name: str, store: FeatureStore) -> None:
-    """Remove a lexicon that you added."""
-    store.lexicon_store.remove(name)
+@click.option("--purge", is_flag=True, help="Keep nothing, not even its earlier tables.")
+@options.with_language
+def remove(name: str, purge: bool, store: FeatureStore) -> None:
+    """Remove a lexicon that you added; with --language, only that language's table."""
+    store.lexicon_store.remove(name, store.language, purge=purge)
+    way_back = "" if purge else f" `lcp-features lexicons restore {name}` brings it back."
+    click.echo(f"Removed {name}.{way_back}", err=True)
+
+
+@lexicons.command()
+@click.argument("name")
+@options.with_language
+def restore(name: str, store: FeatureStore) -> None:
+    """Bring back the table that was last replaced or removed.
+
+    Run it again to go further back. The table that makes way is kept too.
+    """
+    about = store.lexicon_store.restore(name, store.language)
+    click.echo(f"Restored {name}: {about.entries:,} words, from {about.source}.", err=True)

@@ -5,35 +5,36 @@ from functools import lru_cache
 from lcp_core.errors import LcpError
 from lcp_core.language.text import slug
 
+#: What data is taken to be in when nothing says otherwise.
 ENGLISH = "en"
-
-_CODES = {
-    "arabic": "ar",
-    "catalan": "ca",
-    "chinese": "zh",
-    "deutsch": "de",
-    "dutch": "nl",
-    "english": "en",
-    "español": "es",
-    "filipino": "fil",
-    "français": "fr",
-    "french": "fr",
-    "german": "de",
-    "italian": "it",
-    "japanese": "ja",
-    "portuguese": "pt",
-    "russian": "ru",
-    "sinhala": "si",
-    "spanish": "es",
-    "swedish": "sv",
-}
+#: Word lists file Norwegian under its usual written form, and Serbo-Croatian under its own code.
+_FILED_UNDER = {ENGLISH: ENGLISH, "no": "nb", "sh": "sh"}
 
 
 @lru_cache(maxsize=256)
 def language_code(name: str) -> str:
-    """`Spanish`, `ES` and `es-MX` are all `es`."""
-    from_name = slug(name).partition("_")[0]
-    code = _CODES.get(from_name, from_name)
-    if not (code.isascii() and code.isalpha() and 2 <= len(code) <= 3):
-        raise LcpError(f"'{name}' is not a known language. Give an ISO 639 code, such as en or es.")
-    return code
+    """`German`, `Deutsch`, `deu`, `DE` and `de-AT` are all `de`."""
+    first = slug(name).partition("_")[0]
+    if first in _FILED_UNDER:
+        return _FILED_UNDER[first]
+    import langcodes
+
+    if first.isascii() and first.isalpha() and 2 <= len(first) <= 3 and " " not in name.strip():
+        found = langcodes.Language.get(first)
+    else:
+        try:
+            # A name gives a code that may itself be an old one, as Tagalog's is.
+            found = langcodes.Language.get(str(langcodes.find(name.strip())))
+        except LookupError:
+            raise LcpError(
+                f"'{name}' is not a known language. Give an ISO 639 code, such as en or es."
+            ) from None
+    code = found.prefer_macrolanguage().language or first
+    return _FILED_UNDER.get(code, code)
+
+
+def language_name(code: str) -> str:
+    """Its name in English."""
+    import langcodes
+
+    return langcodes.Language.get(code, normalize=False).language_name()

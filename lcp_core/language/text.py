@@ -1,7 +1,8 @@
-"""The one definition of a word, and of when two spellings are the same."""
+"""The plain definitions of a word and a sentence, and of when two spellings are the same."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -9,6 +10,14 @@ from typing import NamedTuple
 LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"
 WORD = re.compile(rf"({LETTER}+(?:['\u2019]{LETTER}+)*)")
 _ASCII_WORD = re.compile(r"(\w+(?:'\w+)*)", re.ASCII)  # the same on ASCII text, and faster
+
+_LONGEST_SENTENCE = 1000
+_CLOSERS = r"[\"'\u2019\u201d\u00bb\u300d\u300f\uff09)\]]{0,3}"
+_SENTENCE_END = re.compile(
+    rf"(?<=[.!?\u2026\u061f\u06d4\u0964\u0589\u1362]){_CLOSERS}\s++"  # a stop, and a space after it
+    rf"|[\u3002\uff01\uff1f]++{_CLOSERS}\s*+"  # Chinese and Japanese stops need no space
+    r"|(?P<paragraph>\n[ \t\r]*+\n)"
+)
 
 _PLAIN = str.maketrans(
     {
@@ -20,16 +29,53 @@ _PLAIN = str.maketrans(
 
 
 class Tokens(NamedTuple):
-    """The words of a sentence, without punctuation, and the offset at which each starts."""
+    """The words of a sentence, without punctuation, and the offset at which each starts.
+
+    Parameters
+    ----------
+    words
+        Each as it is written in the sentence.
+    starts
+        In characters, rising.
+
+    Examples
+    --------
+    >>> from lcp_core import Tokens
+    >>> Tokens(["Go", "on"], [0, 3]).words
+    ['Go', 'on']
+    """
 
     words: list[str]
     starts: list[int]
 
 
-def tokenize(sentence: str) -> Tokens:
-    pieces = (_ASCII_WORD if sentence.isascii() else WORD).split(sentence)
+def tokenize(sentence: str, word: re.Pattern[str] = WORD) -> Tokens:
+    pieces = (_ASCII_WORD if word is WORD and sentence.isascii() else word).split(sentence)
     ends = list(accumulate(map(len, pieces)))
     return Tokens(pieces[1::2], ends[:-1:2])
+
+
+def split_sentences(text: str, titles: tuple[str, ...]) -> Iterator[tuple[int, int]]:
+    """Spans that together cover the text. One with no end in sight is cut at a space."""
+    start = 0
+    ends = (stop.end() for stop in _SENTENCE_END.finditer(text) if _ends_sentence(stop, titles))
+    for end in (*ends, len(text)):
+        while end - start > _LONGEST_SENTENCE:
+            limit = start + _LONGEST_SENTENCE
+            cut = max(text.rfind(" ", start, limit), text.rfind("\n", start, limit)) + 1 or limit
+            yield start, cut
+            start = cut
+        if end > start:
+            yield start, end
+        start = end
+
+
+def _ends_sentence(stop: re.Match[str], titles: tuple[str, ...]) -> bool:
+    if stop["paragraph"] or stop[0].count("\n") > 1:
+        return True
+    text = stop.string
+    goes_on = text[stop.end() : stop.end() + 1].islower()
+    return not goes_on and not text.endswith(titles, 0, stop.start())
 
 
 def plain_characters(text: str) -> str:

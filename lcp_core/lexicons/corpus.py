@@ -12,8 +12,8 @@ from typing import IO, Any
 
 from lcp_core._utils import limits
 from lcp_core.errors import LcpError, first_few, warn
-from lcp_core.feature import LexiconReader
-from lcp_core.language.text import WORD, plain_characters
+from lcp_core.language.base import Language
+from lcp_core.language.text import plain_characters
 from lcp_core.tables import streams
 
 _TAR = re.compile(r"\.(tar(\.\w+)?|tgz|tbz2?|txz)$", re.IGNORECASE)
@@ -23,20 +23,19 @@ _SUBTITLES = (".srt", ".vtt", ".sub", ".xml")
 
 
 def count_lemmas(
-    path: Path, lemmas: LexiconReader | None, encoding: str | None = None
+    path: Path, language: Language, encoding: str | None = None
 ) -> Counter[str]:
     """Each word counts towards its likeliest lemma, or towards itself if it has none."""
     forms: Counter[str] = Counter()
     lines = corpus_lines(path, encoding)
     while block := list(islice(lines, 200)):
-        forms.update(WORD.findall(plain_characters("\n".join(block)).lower()))
+        forms.update(language.tokens(plain_characters("\n".join(block)).lower()).words)
     words = [w for w in forms if len(w) <= limits.TARGET_CHARS and any(map(str.isalpha, w))]
     if not words:
         raise LcpError(f"{path} holds no words.")
     counts: Counter[str] = Counter()
-    entries = lemmas.lookup(words) if lemmas else [None] * len(words)
-    for word, entry in zip(words, entries, strict=True):
-        counts[entry["lemmas"][0] if entry else word] += forms[word]
+    for word, lemmas in zip(words, language.lemmas(words), strict=True):
+        counts[lemmas[0] if lemmas else word] += forms[word]
     return counts
 
 

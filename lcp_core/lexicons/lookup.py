@@ -3,13 +3,11 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import islice
 from typing import Any
 
 from lcp_core.feature import Column, Needs, Resources, Values, WordFeature
-from lcp_core.language.codes import ENGLISH
-
-LEMMAS = "lemmas"
-"""The lexicon that lists each English form's lemmas."""
+from lcp_core.lexicons.database import About
 
 _Entries = Sequence[dict[str, Any]]
 
@@ -58,17 +56,11 @@ class LookupFeature(WordFeature):
     columns: Sequence[Rating] = ()
 
     def resolve_needs(self) -> Needs:
-        return Needs(lexicons=(self._table, LEMMAS) if self.serves(ENGLISH) else (self._table,))
+        return Needs(lexicons=(self.lexicon_name,), lemmas=True)
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
-        table = resources.lexicon(self._table)
-        families = [[word.lower()] for word in words]
-        if resources.language == ENGLISH:
-            for family, lemmas in zip(families, resources.lemmas(words), strict=True):
-                family.extend(lemma for lemma in lemmas if lemma != family[0])
-        found = iter(table.lookup([word for family in families for word in family]))
-        entries = [[next(found) for _ in family] for family in families]
-        pairs = [(list(filter(None, row[:1])), list(filter(None, row[1:]))) for row in entries]
+        table = resources.lexicon(self.lexicon_name)
+        pairs = _entries(words, self.lexicon_name, resources)
         values: dict[str, list[float | None]] = {}
         for column in self.resolve_columns(resources):
             assert isinstance(column, Rating)
@@ -79,23 +71,43 @@ class LookupFeature(WordFeature):
         return values
 
     @property
-    def _table(self) -> str:
+    def lexicon_name(self) -> str:
+        """The name of the lexicon that it reads."""
         return self.lexicon or self.name
 
     def configured(self, name: str, parameters: Any) -> "LookupFeature":
         twin = super().configured(name, parameters)
-        twin.lexicon = self._table  # under a new name it still reads the same table
+        twin.lexicon = self.lexicon_name  # under a new name it still reads the same table
         return twin
+
+
+def _entries(
+    words: Sequence[str], table: str, resources: Resources
+) -> list[tuple[_Entries, _Entries]]:
+    """For each word, its own entry if it has one, and those of its lemmas."""
+    families = []
+    for word, lemmas in zip(words, resources.lemmas(words), strict=True):
+        spellings = resources.spellings(word)
+        families.append([word, *(lemma for lemma in lemmas if lemma not in spellings)])
+    found = iter(resources.find(table, [word for family in families for word in family]))
+    pairs: list[tuple[_Entries, _Entries]] = []
+    for family in families:
+        own, *others = islice(found, len(family))
+        # Two spellings may lead to one entry, which must not count twice.
+        distinct = {id(entry): entry for entry in others if entry and entry is not own}
+        pairs.append(([own] if own else [], list(distinct.values())))
+    return pairs
 
 
 class UserLexiconFeature(LookupFeature):
     """A lexicon that you added."""
 
-    def __init__(
-        self, name: str, columns: Sequence[str], counts: Sequence[str], language: str
-    ) -> None:
+    def __init__(self, name: str, tables: Sequence[About]) -> None:
         super().__init__(name)
-        self.languages = (language,)
+        self.languages = ()  # the binder adds those that the user has tables for
+        # A column that one language's table lacks is unknown in that language.
+        columns = dict.fromkeys(column for about in tables for column in about.columns)
+        counts = {column for about in tables for column in about.counts}
         self.columns = [made for column in columns for made in _columns(column, column in counts)]
 
 

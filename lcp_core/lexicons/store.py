@@ -12,16 +12,19 @@ from lcp_core._utils.files import digest, file_digest
 from lcp_core.catalogue.declarations import Download, Lexicon, PackageFile
 from lcp_core.catalogue.downloads import locate
 from lcp_core.errors import LcpError, LicenceError, PluginError, UnavailableError, warn
+from lcp_core.language.base import Language, LanguageError
 from lcp_core.language.codes import ENGLISH
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
-from lcp_core.lexicons.lookup import LEMMAS
+from lcp_core.lexicons.languages import JOBS, BoundLanguage, bind_language
 from lcp_core.lexicons.tables import Contents, read_table
+from lcp_core.lexicons.users import UserLexicons
 from lcp_core.registry import Registry
 from lcp_core.tables.options import ReadOptions
 
 log = logging.getLogger(__name__)
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,63}")
+_COUNTING = ("tokens", "spellings", "lemmas")
 
 
 class LexiconStore:
@@ -31,24 +34,47 @@ class LexiconStore:
         self._home, self._registry = home, registry
         self._open: dict[Path, tuple[tuple[int, int], StoredLexicon]] = {}
         self._declarations: dict[str, str] = {}
+        self.users = UserLexicons(self.folder, self._read)
 
     def user_names(self) -> list[str]:
-        return sorted(path.stem for path in (self.folder / "user").glob("*.sqlite"))
+        return self.users.names()
+
+    def language(self, code: str) -> Language:
+        """The language with this code, ready for all its jobs."""
+        return self.bind_language(code, JOBS).language
+
+    def bind_language(self, code: str, jobs: Sequence[str]) -> BoundLanguage:
+        return bind_language(self._registry, code, jobs, lambda name: self.get(name, code))
+
+    def declared(self, name: str, language: str | None = None) -> Lexicon | None:
+        """The catalogue's lexicon. It lists a name's further languages as `NAME.CODE`."""
+        for listed in (f"{name}.{language}", name):
+            lexicon = self._registry.lexicons.items.get(listed)
+            if lexicon and language in (None, lexicon.language):
+                return lexicon
+        return None
+
+    def get(self, name: str, language: str | None = None) -> StoredLexicon:
+        """The user's table, or else the catalogue's. With no `language`, the name's first."""
+        tables, declared = self.users.tables(name), self.declared(name, language)
+        language = language or (declared.language if declared else next(iter(tables), ENGLISH))
+        if language in tables:
+            return tables[language]  # even under --commercial: a user's own is theirs to judge
+        if declared:
+            return self._from_catalogue(declared)
+        if tables or name in self._registry.lexicons:
+            raise LanguageError(f"the lexicon '{name}' has no table in the language {language}.")
+        raise self._registry.lexicons.unknown(name)
 
     def loaded(self, name: str) -> StoredLexicon | None:
-        """The lexicon if it is ready as it stands. The user's comes before the catalogue's."""
-        if stored := self._read(self._user_path(name)):
-            return stored
+        """The catalogue's lexicon, if it is ready as it stands."""
         stored = self._read(self.folder / f"{name}.sqlite")
         return stored if stored and stored.about.declared == self._declaration(name) else None
 
-    def get(self, name: str) -> StoredLexicon:
-        if (
-            self._commercial and not self._user_path(name).exists()
-        ):  # a user's own is theirs to judge
-            declared = self._registry.lexicons[name]
-            if not declared.commercial:
-                raise LicenceError.refusing(f"the lexicon '{name}'", declared.licence)
+    def _from_catalogue(self, lexicon: Lexicon) -> StoredLexicon:
+        name = lexicon.name
+        if self._commercial and not lexicon.commercial:
+            raise LicenceError.refusing(f"the lexicon '{name}'", lexicon.licence)
         if stored := self.loaded(name):
             return stored
         from filelock import FileLock
@@ -58,8 +84,8 @@ class LexiconStore:
             if not self.loaded(name):
                 for left_by_a_crash in self.folder.glob(f".{path.name}.*.partial"):
                     left_by_a_crash.unlink()
-                self._load(self._registry.lexicons[name], path)
-        return self.get(name)
+                self._load(lexicon, path)
+        return self._from_catalogue(lexicon)
 
     def add(
         self,
@@ -73,7 +99,7 @@ class LexiconStore:
         licence: str = "not stated",
         citation: str = "",
     ) -> About:
-        declared = self._registry.lexicons.items.get(name)
+        declared = self.declared(name, language) or self.declared(name)
         self._check_name(name, declared)
         language = language or (declared.language if declared else ENGLISH)
         if corpus:
@@ -95,17 +121,18 @@ class LexiconStore:
             citation=citation,
             added_by_user=True,
         )
-        write_lexicon(self._user_path(name), about, contents.entries)
-        return self.get(name).about
+        if replaced := self.users.put(about, contents.entries):
+            warn(
+                f"this replaces your lexicon '{name}' of {replaced.entries:,} words, from "
+                f"{replaced.source}. `lcp-features lexicons restore {name}` brings that one back."
+            )
+        return self.get(name, language).about
 
-    def remove(self, name: str) -> None:
-        if name not in self.user_names():
-            yours = ", ".join(self.user_names()) or "none"
-            raise LcpError(f"'{name}' is not a lexicon that you added. Yours are: {yours}.")
-        self._user_path(name).unlink()
+    def remove(self, name: str, language: str | None = None, *, purge: bool = False) -> None:
+        self.users.remove(name, language, purge=purge)
 
-    def _user_path(self, name: str) -> Path:
-        return self.folder / "user" / f"{name}.sqlite"
+    def restore(self, name: str, language: str | None = None) -> About:
+        return self.users.restore(name, language)
 
     def _read(self, path: Path) -> StoredLexicon | None:
         try:
@@ -127,12 +154,13 @@ class LexiconStore:
         return self._declarations[name]
 
     def _load(self, lexicon: Lexicon, path: Path) -> None:
+        name, _, code = lexicon.name.partition(".")
         try:
             files = [locate(file, self._home) for file in lexicon.files]
         except UnavailableError as error:
             raise UnavailableError(
                 f"the lexicon '{lexicon.name}' cannot be had: {error} Or load your own file with "
-                f"`lcp-features lexicons add {lexicon.name} FILE`."
+                f"`lcp-features lexicons add {name} FILE{code and ' --language '}{code}`."
             ) from error
         log.info("Loading the lexicon %s, once.", lexicon.name)
         contents = _read_declared(lexicon, files)
@@ -164,7 +192,7 @@ class LexiconStore:
 
         if declared and "count" not in declared.counts:
             raise LcpError(f"the lexicon '{declared.name}' holds no counts. Choose another name.")
-        counts = count_lemmas(path, self.get(LEMMAS) if language == ENGLISH else None, encoding)
+        counts = count_lemmas(path, self.bind_language(language, _COUNTING).language, encoding)
         return Contents(["count"], ["count"], ((word, [float(n)]) for word, n in counts.items()))
 
 

@@ -11,7 +11,6 @@ from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.language.codes import ENGLISH
 from lcp_core.language.text import lexicon_key
-from lcp_core.lexicons.lookup import LEMMAS
 from lcp_core.marking import prose
 from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 from lcp_core.matrix import Matrix, take_rows
@@ -56,7 +55,7 @@ class Marker:
         if model.store.language not in (None, ENGLISH):
             raise LcpError("`mark` reads English only: it tells names and inflections by lexicons.")
         self._model, self.plan = model, model.plan()
-        self._lemmas = model.store.lexicon_store.get(LEMMAS)
+        self._lemmas = model.store.lexicon_store.get("lemmas")
         self._subtitles = model.store.lexicon_store.get(_SUBTITLES)
 
     def marks(self, text: str, threshold: float, known: Iterable[str] = ()) -> Iterator[Mark]:

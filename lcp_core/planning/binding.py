@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from importlib import metadata
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -16,16 +15,14 @@ from lcp_core.catalogue.weights import ModelRecord, ModelSource
 from lcp_core.errors import LcpError, PluginError, UnavailableError
 from lcp_core.feature import Column, ContextFeature, Feature, Needs, WordFeature
 from lcp_core.lexicons.database import StoredLexicon
-from lcp_core.lexicons.lookup import LEMMAS, UserLexiconFeature
+from lcp_core.language.base import LanguageError
+from lcp_core.lexicons.languages import BoundLanguage, package_version
+from lcp_core.lexicons.lookup import LookupFeature, UserLexiconFeature
 from lcp_core.lexicons.store import LexiconStore
 from lcp_core.planning.records import record_type
 from lcp_core.planning.selection import NAME, FeatureSpec
 from lcp_core.registry import Registry
 from lcp_core.settings import Parameters, merge_parameters
-
-
-class LanguageError(UnavailableError):
-    pass
 
 
 @dataclass
@@ -44,6 +41,8 @@ class BoundFeature:
     models: dict[ModelSource, ModelRecord]
     features: dict[str, "BoundFeature"]
     packages: dict[str, str]
+    #: Its language, ready for the jobs that the feature declared.
+    tools: BoundLanguage
     columns: Sequence[Column] = field(init=False)
 
     @cached_property
@@ -57,11 +56,13 @@ class BoundFeature:
         parameters = {
             name: revisions.get(value, value) if isinstance(value, str) else value
             for name, value in self.feature.parameters.items()
+            if name not in self.feature.neutral_parameters
         }
+        version = self.feature.resolve_version(Declared(self))  # type: ignore[arg-type]
         return digest(
             {
                 "name": [self.spec.name, self.spec.base],
-                "version": [self.feature.version, self.source and self.source.hex()],
+                "version": [version, self.source and self.source.hex()],
                 "parameters": parameters,
                 "columns": [[c.name, c.width, c.dtype] for c in self.columns],
                 "language": self.language,
@@ -70,6 +71,7 @@ class BoundFeature:
                 "features": {name: bound.fingerprint for name, bound in self.features.items()},
                 "fields": list(self.needs.fields),
                 "packages": self.packages,
+                **({"jobs": self.tools.identity} if self.tools.identity else {}),
             }
         )[:24]
 
@@ -104,12 +106,26 @@ class Declared:
         return lexicon
 
     def lemmas(self, words: Sequence[str]) -> list[list[str]]:
-        entries = self.lexicon(LEMMAS).lookup(words)
-        return [list(dict.fromkeys(entry["lemmas"])) if entry else [] for entry in entries]
+        self._require("lemmas")
+        return self._bound.tools.language.lemmas(words)
+
+    def spellings(self, word: str) -> list[str]:
+        self._require("spellings")
+        return self._bound.tools.language.spellings(word)
+
+    def find(self, lexicon: str, words: Sequence[str]) -> list[dict[str, Any] | None]:
+        self._require("spellings")
+        return self._bound.tools.language.find(self.lexicon(lexicon), words)
 
     def model_config(self, source: ModelSource) -> Mapping[str, Any]:
         record: ModelRecord = self._bound.declared("model", self._bound.models, source)
         return record.config
+
+    def _require(self, job: str) -> None:
+        if job not in self._bound.tools.jobs:
+            raise PluginError(
+                f"{self._bound.owner} uses {job}, which is not in its needs. Add {job}=True."
+            )
 
 
 @contextmanager
@@ -132,17 +148,33 @@ class Binder:
         self._home, self._registry, self._lexicon_store = home, registry, lexicon_store
         self._parameters = merge_parameters(*parameters)
         self._bound: dict[tuple[FeatureSpec, str], BoundFeature] = {}
+        self._languages: dict[tuple[str, ...], BoundLanguage] = {}
         self._failed: dict[object, UnavailableError] = {}
         self._open: list[str] = []
 
     def feature(self, spec: FeatureSpec) -> Feature:
         base = spec.base
-        if base not in self._registry.features and base in self._lexicon_store.user_names():
-            about = self._lexicon_store.get(base).about
-            feature: Feature = UserLexiconFeature(base, about.columns, about.counts, about.language)
+        users = self._lexicon_store.users
+        if base not in self._registry.features and (tables := users.tables(base)):
+            feature: Feature = UserLexiconFeature(base, [table.about for table in tables.values()])
         else:
             feature = self._registry.features[base]
-        return feature.configured(spec.name, self._parameters.get(spec.name, {}))
+        feature = feature.configured(spec.name, self._parameters.get(spec.name, {}))
+        if isinstance(feature, LookupFeature) and feature.languages is not None:
+            added = users.tables(feature.lexicon_name)
+            feature.languages = tuple(dict.fromkeys([*feature.languages, *added]))
+        return feature
+
+    def language(self, code: str, jobs: Sequence[str]) -> BoundLanguage:
+        if (code, *jobs) not in self._languages:
+            self._languages[code, *jobs] = self._lexicon_store.bind_language(code, jobs)
+        return self._languages[code, *jobs]
+
+    def lexicon_names(self, feature: Feature, language: str) -> list[str]:
+        """The lexicons that binding the feature would load."""
+        needs, own = feature.needs_in(language), self.language(language, ()).language.lexicons
+        for_jobs = [name for job in self._jobs(feature, needs, language) for name in own.get(job, ())]
+        return list(dict.fromkeys([*needs.lexicons, *for_jobs]))
 
     def bind(self, spec: FeatureSpec, language: str) -> BoundFeature:
         spec = spec._replace(part=None)
@@ -169,10 +201,11 @@ class Binder:
             only = f" It serves only {', '.join(served)}." if len(served) < 6 else ""
             raise LanguageError(f"'{feature.name}' does not serve the language {language}.{only}")
         with blaming(owner):
-            needs = feature.resolve_needs()
+            needs = feature.needs_in(language)
             if isinstance(needs, Needs) and any(isinstance(n, str) for n in vars(needs).values()):
                 raise TypeError("each of its needs must be a list of names, not one string")
             lexicons, models, features = needs.lexicons, needs.models, needs.features
+        tools = self.language(language, self._jobs(feature, needs, language))
         bound = BoundFeature(
             spec,
             feature,
@@ -181,14 +214,25 @@ class Binder:
             owner,
             source=plugin.source if plugin else None,
             features={name: self._word_feature(name, language, owner) for name in features},
-            lexicons={name: self._lexicon(name, language) for name in lexicons},
+            lexicons={name: self._lexicon(name, language) for name in lexicons} | tools.lexicons,
             models={source: self._once(source, source.identify, self._home) for source in models},
-            packages={name: _package_version(name) for name in needs.packages},
+            packages={name: package_version(name) for name in needs.packages} | tools.packages,
+            tools=tools,
         )
         with blaming(owner):
             bound.columns = tuple(feature.resolve_columns(Declared(bound)))  # type: ignore[arg-type]
             _check_declaration(bound)
         return bound
+
+    def _jobs(self, feature: Feature, needs: Needs, language: str) -> list[str]:
+        """What the feature asks of its language."""
+        # Before `Needs` had `lemmas`, a feature asked for them by naming the lexicon behind them.
+        behind_lemmas = self.language(language, ()).language.lexicons.get("lemmas", ())
+        names_them = any(name in needs.lexicons for name in behind_lemmas)
+        lemmas = needs.lemmas or names_them or isinstance(feature, LookupFeature)
+        tokens = isinstance(feature, ContextFeature) if needs.tokens is None else needs.tokens
+        wanted = {"tokens": tokens, "spellings": needs.spellings or lemmas, "lemmas": lemmas}
+        return [job for job, is_wanted in wanted.items() if is_wanted]
 
     def _word_feature(self, name: str, language: str, owner: str) -> BoundFeature:
         bound = self.bind(FeatureSpec.parse(name), language)
@@ -197,18 +241,15 @@ class Binder:
         return bound
 
     def _lexicon(self, name: str, language: str) -> StoredLexicon:
-        lexicon: StoredLexicon = self._once(name, self._lexicon_store.get, name)
-        if lexicon.about.language != language:
-            raise LanguageError(
-                f"the lexicon '{name}' is in the language {lexicon.about.language}, not {language}."
-            )
+        get = self._lexicon_store.get
+        lexicon: StoredLexicon = self._once((name, language), get, name, language)
         return lexicon
 
-    def _once(self, resource: object, get: Any, argument: object) -> Any:
+    def _once(self, resource: object, get: Any, *arguments: object) -> Any:
         """A download that has just timed out is not tried again for the next feature."""
         if resource not in self._failed:
             try:
-                return get(argument)
+                return get(*arguments)
             except UnavailableError as error:
                 self._failed[resource] = error
         raise self._failed[resource]
@@ -226,11 +267,3 @@ def _check_declaration(bound: BoundFeature) -> None:
     if any(np.dtype(column.dtype).kind != "f" for column in columns):
         raise TypeError("a column's dtype must be float64, float32 or float16")
     _ = bound.fingerprint  # fails for parameters that are not JSON
-
-
-@cache
-def _package_version(name: str) -> str:
-    try:
-        return metadata.version(name)
-    except metadata.PackageNotFoundError as error:
-        raise UnavailableError(f"the package {name} is not installed. Install it.") from error

@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 
 from lcp_core.datasets.rows import Rows
 from lcp_core.feature import Context, ContextFeature
+from lcp_core.language.base import Language
 from lcp_core.language.text import WORD
+from lcp_core.lexicons.languages import PLAIN
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item, Records
 
@@ -49,11 +51,11 @@ class DistinctInputs:
         #: Values in row order, by fingerprint and view. A single word's parts share its view.
         self.answered: dict[tuple[str, int], Records] = {}
 
-    def of(self, bound: BoundFeature, part: str | None, commonness: Commonness | None) -> Distinct:
+    def of(self, bound: BoundFeature, part: str | None, commonness: Commonness | None, splitter: Language = PLAIN) -> Distinct:
         in_context = isinstance(bound.feature, ContextFeature)
         key = (in_context, part, tuple(bound.needs.fields))
         if key not in self._views:
-            view = self._contexts() if in_context else self._parts(part, commonness)
+            view = self._contexts() if in_context else self._parts(part, splitter, commonness)
             if bound.needs.fields:
                 fields = zip(*map(self._rows.column, bound.needs.fields), strict=True)
                 view = distinct(
@@ -71,10 +73,10 @@ class DistinctInputs:
         pairs = zip(self._rows.sentences, self._rows.spans, strict=True)
         return distinct(span and _unpadded(sentence, *span) for sentence, span in pairs)
 
-    def _parts(self, part: str | None, commonness: Commonness | None) -> Distinct:
-        if part is None or self._single_words:
+    def _parts(self, part: str | None, splitter: Language, commonness: Commonness | None) -> Distinct:
+        if part is None or (splitter.splits_plainly and self._single_words):
             return self._words
-        phrases = [WORD.findall(target) or [target] for target in self._words.items]
+        phrases = [splitter.tokens(target).words or [target] for target in self._words.items]
         if part in ("first", "last"):
             chosen = [words[0 if part == "first" else -1] for words in phrases]
         else:

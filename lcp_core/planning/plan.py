@@ -9,12 +9,11 @@ from typing import Self
 from lcp_core._utils.files import digest
 from lcp_core.errors import LcpError, UnavailableError, warn
 from lcp_core.feature import Column, ContextFeature, Feature, FittedFeature
-from lcp_core.planning.binding import Binder, BoundFeature, LanguageError
+from lcp_core.language.base import LanguageError
+from lcp_core.lexicons.languages import BoundLanguage
+from lcp_core.planning.binding import Binder, BoundFeature
 from lcp_core.planning.selection import FeatureSpec
 from lcp_core.settings import Parameters, merge_parameters
-
-#: The feature whose first column tells a phrase's rarest word from its commonest.
-RANKER = FeatureSpec("wordfreq", "wordfreq")
 
 
 @dataclass
@@ -22,7 +21,9 @@ class PlannedFeature:
     spec: FeatureSpec
     #: By language. Rows in any other language get NaN.
     bounds: dict[str, BoundFeature]
-    rankers: dict[str, BoundFeature]
+    #: For a part of a phrase: what tells its rarest word from its commonest, and what splits it.
+    rankers: dict[str, BoundFeature] = field(default_factory=dict)
+    splitters: dict[str, BoundLanguage] = field(default_factory=dict)
 
     @property
     def feature(self) -> Feature:
@@ -43,12 +44,16 @@ class PlannedFeature:
         return any(bound.models for bound in self.all_bounds())
 
     def fingerprints(self) -> dict[str, str]:
-        return {
-            language: digest([bound.fingerprint, self.rankers[language].fingerprint])[:24]
-            if language in self.rankers
-            else bound.fingerprint
-            for language, bound in self.bounds.items()
-        }
+        return {language: self._fingerprint(language) for language in self.bounds}
+
+    def _fingerprint(self, language: str) -> str:
+        own = self.bounds[language].fingerprint
+        choosing: list[object] = []
+        if ranker := self.rankers.get(language):
+            choosing.append(ranker.fingerprint)
+        if (splitter := self.splitters.get(language)) and splitter.identity:
+            choosing.append(splitter.identity)
+        return digest([own, *choosing])[:24] if choosing else own
 
     def all_bounds(self) -> Iterator[BoundFeature]:
         for bound in (*self.bounds.values(), *self.rankers.values()):
@@ -121,17 +126,26 @@ def make_plan(
 def _member(spec: FeatureSpec, binder: Binder, languages: Sequence[str]) -> PlannedFeature:
     if spec.part and isinstance(binder.feature(spec), ContextFeature):
         raise LcpError(f"'{spec}': only a word feature can be applied to part of a phrase.")
-    member = PlannedFeature(spec, {}, {})
+    member = PlannedFeature(spec, {})
     for language in languages:
         try:
+            if spec.part:
+                member.splitters[language] = binder.language(language, ["tokens"])
             member.bounds[language] = binder.bind(spec, language)
         except LanguageError:
             if language == languages[-1] and not member.bounds:
                 raise
             continue
-        if spec.part in ("rarest", "commonest") and binder.feature(RANKER).serves(language):
-            member.rankers[language] = binder.bind(RANKER, language)
+        if spec.part in ("rarest", "commonest") and (ranker := _ranker(binder, language)):
+            member.rankers[language] = ranker
     return member
+
+
+def _ranker(binder: Binder, language: str) -> BoundFeature | None:
+    name = binder.language(language, ()).language.frequency
+    if name and binder.feature(FeatureSpec(name, name)).serves(language):
+        return binder.bind(FeatureSpec(name, name), language)
+    return None
 
 
 def _check_distinct(plan: Plan) -> None:

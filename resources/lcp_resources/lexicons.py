@@ -20,9 +20,10 @@ def _from_lftk(name: str) -> list[PackageFile]:
 _FROM_PACKAGES = (
     Lexicon(
         "lemmas",
-        _WORDNET,
+        [*_WORDNET, PackageFile("wordfreq", "wordfreq/data/large_en.msgpack.gz")],
         {"lemmas": (), "parts": ()},
         read=wordnet.read_lemmas,
+        version=2,
         replaceable=False,
         licence=_WORDNET_LICENCE,
         citation=_WORDNET_CITATION,

@@ -14,14 +14,19 @@ class PreviousComplexity(FittedFeature):
     """How complex the content words before the target are, by a forest on word features."""
 
     name = "previous_complexity"
+    languages = None
     parameters = {
         "words": 5,
         "features": ["length", "syllables", "uppercase", "scrabble", "wordfreq", "aoa", "wordnet"],
+        "other_features": ["length", "uppercase", "wordfreq", "word_family"],  # outside English
     }
     columns = (Column("mean", "Mean prediction; NaN if no content word comes before"),)
 
     def resolve_needs(self) -> Needs:
-        return Needs(features=[*self.parameters["features"], "stop_word"])
+        return self.needs_in("en")
+
+    def needs_in(self, language: str) -> Needs:
+        return Needs(features=[*self._features(language), "stop_word"])
 
     def fit(
         self, contexts: Sequence[Context], labels: NDArray[Any], resources: Resources
@@ -51,8 +56,12 @@ class PreviousComplexity(FittedFeature):
             means.append(np.mean([score for _, score in recent]) if recent else None)
         return {"mean": means}
 
+    def _features(self, language: str) -> list[str]:
+        return list(self.parameters["features" if language == "en" else "other_features"])
+
     def _describe(self, words: Sequence[str], resources: Resources) -> NDArray[Any]:
-        tables = {name: resources.feature(name, words) for name in self.parameters["features"]}
+        names = self._features(resources.language)
+        tables = {name: resources.feature(name, words) for name in names}
         return to_array(
             {
                 f"{name}_{c}": table[c]

@@ -5,6 +5,8 @@ from typing import NamedTuple
 from lcp_core import Column, Context, ContextFeature, Needs, Resources, Values, hookimpl
 
 _RARE = 4.3
+#: These have no capitals, so that every word counts as one in lower case.
+_CASELESS = ("ar", "bn", "fa", "he", "hi", "ja", "ko", "ta", "ur", "zh")
 
 
 class _Sentence(NamedTuple):
@@ -38,9 +40,10 @@ class Rivals(ContextFeature):
         vocabulary = sorted({word for own in words.values() for word in own})
         frequencies = resources.feature("wordfreq", vocabulary)["zipf"].tolist()
         zipf = dict(zip(vocabulary, frequencies, strict=True))
+        is_ordinary = _has_letters if resources.language in _CASELESS else str.islower
         sentences = {
             text: _Sentence(
-                sorted(zipf[word] for word in words[text] if word.islower()),
+                sorted(zipf[word] for word in words[text] if is_ordinary(word)),
                 sorted(map(len, words[text])),
                 _capitalised(words[text]),
             )
@@ -63,6 +66,10 @@ class Rivals(ContextFeature):
                 )
             )
         return {c.name: [row[place] for row in rows] for place, c in enumerate(self.columns)}
+
+
+def _has_letters(word: str) -> bool:
+    return word[0].isalpha() and not word[0].isupper()
 
 
 def _capitalised(words: Sequence[str]) -> float:

@@ -33,8 +33,7 @@ class TestedAge(LookupFeature):
     columns = (
         Rating(
             "grade",
-            "Grade, averaged over the word's meanings",
-            reason=above(7, "taught late in school"),
+            "Grade, averaged over the word's meanings"
         ),
     )
 

@@ -1,7 +1,7 @@
 from lcp_core import Count, LookupFeature, Rating, hookimpl
 from lcp_plugins.lexical._reasons import below
 
-_RARE = below(6, "rare in subtitles")
+_RARE = below(5, "rare in subtitles")
 
 
 def _share(part: float, whole: float) -> float:

@@ -1,9 +1,12 @@
 from collections.abc import Sequence
 
 from lcp_core import Column, Needs, Resources, Values, WordFeature, hookimpl
-from lcp_plugins.lexical._reasons import below
+from lcp_plugins.lexical._reasons import rarity
+from lcp_plugins.lexical._wordfreq import LANGUAGES, SEGMENTED, UNSEEN, listed_form, shares, zipf
 
 _SHORTEST_STEM = 4
+#: Where one character is a syllable or a morpheme.
+_SHORTEST_SYLLABIC_STEM = 2
 _LONGEST_STEM = 30
 
 
@@ -11,43 +14,46 @@ class WordFamily(WordFeature):
     """Frequency of the word's relatives: a rare form of a common word is easy."""
 
     name = "word_family"
-    needs = Needs(lexicons=("lemmas",), packages=("wordfreq",))
+    languages = LANGUAGES
+    needs = Needs(packages=("wordfreq",), lemmas=True)
     columns = (
         Column(
             "lemma_zipf",
             "Zipf value of the commonest of the word and its lemmas",
             unseen=0,
-            reason=below(4, "rare in written English"),
+            reason=rarity,
         ),
         Column(
             "prefix_zipf",
-            "Zipf value of its commonest beginning of four letters or more",
-            reason=below(3.5, "not built on a common word"),
+            "Zipf value of its commonest beginning of four letters or more"
         ),
         Column("suffix_zipf", "Zipf value of its commonest ending of four letters or more"),
         Column("inflected", "1 if the word is an inflection and no lemma itself"),
     )
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
-        import wordfreq
-
         # Asked directly: the cache would fill up with fragments that are not words.
-        shares = wordfreq.get_frequency_dict("en")
+        language = resources.language
+        listed = shares(language)
+        shortest = _SHORTEST_SYLLABIC_STEM if language in SEGMENTED else _SHORTEST_STEM
 
         def highest(forms: Sequence[str]) -> float:
-            share = max(shares.get(form, 1e-9) for form in forms)
-            return round(float(wordfreq.freq_to_zipf(share)), 2)
+            return zipf(max(listed.get(form, UNSEEN) for form in forms))
 
-        lower = [word.lower() for word in words]
-        families = list(zip(lower, resources.lemmas(words), strict=True))
-        sizes = [range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM)) for word in lower]
-        cuts = list(zip(lower, sizes, strict=True))
-        return {
-            "lemma_zipf": [highest([word, *lemmas]) for word, lemmas in families],
-            "prefix_zipf": [highest([word, *(word[:n] for n in ns)]) for word, ns in cuts],
-            "suffix_zipf": [highest([word, *(word[-n:] for n in ns)]) for word, ns in cuts],
-            "inflected": [bool(lemmas) and word not in lemmas for word, lemmas in families],
-        }
+        rows = []
+        for word, lemmas in zip(words, resources.lemmas(words), strict=True):
+            spellings = resources.spellings(word)
+            forms = [listed_form(spelling, language) for spelling in spellings]
+            cuts = [(f, size) for f in forms for size in range(shortest, min(len(f), _LONGEST_STEM))]
+            rows.append(
+                (
+                    highest([*forms, *(listed_form(lemma, language) for lemma in lemmas)]),
+                    highest([*forms, *(form[:size] for form, size in cuts)]),
+                    highest([*forms, *(form[-size:] for form, size in cuts)]),
+                    bool(lemmas) and set(spellings).isdisjoint(lemmas),
+                )
+            )
+        return {c.name: [row[place] for row in rows] for place, c in enumerate(self.columns)}
 
 
 @hookimpl

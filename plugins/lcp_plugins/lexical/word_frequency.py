@@ -1,40 +1,45 @@
-import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 from lcp_core import Column, Needs, Resources, Values, WordFeature, hookimpl
-from lcp_plugins.lexical._reasons import below
-
-# wordfreq splits these with packages of their own, so the target is looked up whole instead.
-_UNSPACED = ("ja", "ko", "zh")
-_SPACED = (
-    "ar bg bn ca cs da de el en es fa fi fil fr he hi hu id is it lt lv mk ms nb nl pl pt ro ru "
-    "sh sk sl sv ta tr uk ur vi"
-)
+from lcp_plugins.lexical._reasons import rarity
+from lcp_plugins.lexical._wordfreq import LANGUAGES, SEGMENTED, UNSEEN, shares, zipf
 
 
 class WordFrequency(WordFeature):
     """Frequency in wordfreq's blend of books, news, subtitles and the web."""
 
     name = "wordfreq"
-    languages = (*_SPACED.split(), *_UNSPACED)
+    languages = LANGUAGES
     needs = Needs(packages=("wordfreq",))
     citation = "Speer (2022). wordfreq 3. Zenodo. Data under CC BY-SA 4.0."
     columns = (
-        Column(
-            "zipf",
-            "log10 of occurrences per billion words; 0 if unseen",
-            unseen=0,
-            reason=below(4, "rare in written English"),
-        ),
+        Column("zipf", "log10 of occurrences per billion words; 0 if unseen", unseen=0, reason=rarity),
     )
+
+    def needs_in(self, language: str) -> Needs:
+        segmented = language in SEGMENTED
+        return replace(self.needs, tokens=segmented, spellings=segmented)
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
         import wordfreq
 
-        if resources.language not in _UNSPACED:
-            return {"zipf": [wordfreq.zipf_frequency(word, resources.language) for word in words]}
-        shares = wordfreq.get_frequency_dict(resources.language)
-        return {"zipf": [round(9 + math.log10(shares.get(w.lower(), 1e-9)), 2) for w in words]}
+        if resources.language in SEGMENTED:
+            return {"zipf": [zipf(_segmented_share(word, resources)) for word in words]}
+        return {"zipf": [wordfreq.zipf_frequency(word, resources.language) for word in words]}
+
+
+def _segmented_share(target: str, resources: Resources) -> float:
+    """The listed share or, by wordfreq's own rule for phrases, a little under its rarest word's."""
+    listed = shares(resources.language)
+
+    def share(word: str) -> float:
+        return max(listed.get(spelling, 0.0) for spelling in resources.spellings(word))
+
+    if whole := share(target):
+        return whole
+    parts = list(map(share, resources.tokens(target).words))
+    return 1 / sum(1 / part for part in parts) if parts and all(parts) else UNSEEN
 
 
 @hookimpl

@@ -17,10 +17,10 @@ class WordNet(WordFeature):
     """The word's senses in WordNet 3.0, over all its lemmas, as NLTK finds them."""
 
     name = "wordnet"
-    needs = Needs(lexicons=("wordnet", "lemmas"))
+    needs = Needs(lexicons=("wordnet", "lemmas"), spellings=True)
     columns = (
         Column(
-            "senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in the dictionary")
+            "senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in WordNet")
         ),
         *(Column(f"{part}_senses", f"Senses as {part}") for part in _PARTS),
         Column("semcor_count", "Occurrences in the sense-tagged SemCor corpus"),
@@ -32,7 +32,7 @@ class WordNet(WordFeature):
             [f"{lemma}#{part}" for lemma, part in zip(e["lemmas"], e["parts"], strict=True)]
             if e
             else []
-            for e in resources.lexicon("lemmas").lookup(words)
+            for e in resources.find("lemmas", words)
         ]
         found = iter(resources.lexicon("wordnet").lookup([key for own in keys for key in own]))
         rows = [_summary({key: next(found) for key in own}) for own in keys]

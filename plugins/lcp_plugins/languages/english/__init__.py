@@ -1,0 +1,70 @@
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+from lcp_core import Language, hookimpl
+from lcp_plugins.languages import _dictionary
+
+_REGULAR_ENDINGS = ("s", "ed", "ing", "er", "est")
+#: Unicode takes none of these apart.
+_LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ß": "ss"})
+
+
+class English(Language):
+    """Lemmas from WordNet. A word that a lexicon lacks is tried unaccented, then as American."""
+
+    name = "en"
+    packages = {"spellings": ("breame",), "names": ("simplemma",)}
+    lexicons = {"lemmas": ("lemmas",), "names": ("lemmas",)}
+    titles = ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.")
+    frequency = "wordfreq"
+
+    def spellings(self, word: str) -> list[str]:
+        (written,) = super().spellings(word)
+        plain = written if written.isascii() else _unaccented(written)
+        american = _american().get(plain, plain)
+        return list(dict.fromkeys((written, plain, american)))
+
+    def lemmas(self, words: Sequence[str]) -> list[list[str]]:
+        entries = self.find(self.lexicon("lemmas"), words)
+        return [list(dict.fromkeys(entry["lemmas"])) if entry else [] for entry in entries]
+
+    def bases(self, words: Sequence[str]) -> list[str | None]:
+        entries = self.find(self.lexicon("lemmas"), words)
+        return [
+            _base(self.spellings(word), entry["lemmas"], entry["parts"]) if entry else None
+            for word, entry in zip(words, entries, strict=True)
+        ]
+
+    def names(self, words: Sequence[str]) -> list[bool]:
+        return [not word.islower() and not self._is_ordinary(word) for word in words]
+
+    def _is_ordinary(self, word: str) -> bool:
+        return any(_dictionary.is_listed(spelling, "en") for spelling in self.spellings(word))
+
+
+def _base(spellings: list[str], lemmas: list[str], parts: str) -> str | None:
+    if lemmas[0] in spellings:
+        return None
+    own_parts = {part for lemma, part in zip(lemmas, parts, strict=True) if lemma in spellings}
+    # `saw` is less often a verb of its own than the past of `see`. But `writ` and `wrought` are
+    # words of another kind than the verbs that they once came from.
+    outweighed = spellings[-1].endswith(_REGULAR_ENDINGS) or (parts[0] == "v" and "v" in own_parts)
+    return lemmas[0] if outweighed or not own_parts else None
+
+
+def _unaccented(word: str) -> str:
+    apart = unicodedata.normalize("NFKD", word).lower().translate(_LETTERS)
+    return "".join(char for char in apart if not unicodedata.combining(char))
+
+
+@cache
+def _american() -> dict[str, str]:
+    from breame.data.spelling_constants import BRITISH_ENGLISH_SPELLINGS
+
+    return dict(BRITISH_ENGLISH_SPELLINGS)
+
+
+@hookimpl
+def register_languages() -> list[Language]:
+    return [English()]

@@ -1,0 +1,95 @@
+import re
+import unicodedata
+import warnings
+from collections.abc import Sequence
+from functools import cache
+from typing import Self
+
+from lcp_core import Language, LanguageError, LcpWarning, hookimpl
+from lcp_plugins.languages import _dictionary
+
+#: Scripts whose words the plain expression finds whole, and those that put no spaces between them.
+_PLAIN_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn", "Geor")
+_UNSPACED_SCRIPTS = ("Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt", "Yiii")
+#: Hebrew and Arabic vowel marks, the Arabic stretching stroke and the joiners are all optional.
+_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u200c\u200d]")
+#: In Cyrillic an acute accent only shows the stress.
+_STRESS = re.compile("(?<=[\u0400-\u04ff])\u0301")
+_CAPITALISED_NOUNS = ("de", "lb")
+_DOTLESS_I = ("az", "tr")
+
+
+class General(Language):
+    """Any language that is written with spaces, with lemmas where simplemma has them."""
+
+    name = "*"
+    titles = ("Dr.", "Dra.", "Prof.", "St.", "Sr.", "Sra.", "Sig.", "Mme.", "Nr.")
+    frequency = "wordfreq"
+
+    def for_code(self, code: str) -> Self:
+        language = super().for_code(code)
+        if code in _dictionary.CODES:
+            language.packages = {"lemmas": ("simplemma",), "names": ("simplemma",)}
+        if _script(code) not in _PLAIN_SCRIPTS:
+            language.word = _word_with_marks()
+        return language
+
+    def check(self, job: str) -> None:
+        import langcodes
+
+        if not langcodes.tag_is_valid(self.name):
+            message = f"no language has the code '{self.name}'. `lcp-features languages` lists some."
+            warnings.warn(message, LcpWarning, stacklevel=1)
+        if job == "tokens" and _script(self.name) in _UNSPACED_SCRIPTS:
+            raise LanguageError(
+                f"the language {self.name} is written without spaces, and no plugin splits it."
+            )
+
+    def spellings(self, word: str) -> list[str]:
+        (written,) = super().spellings(word)
+        if self.name in _DOTLESS_I:
+            word = word.replace("I", "\N{LATIN SMALL LETTER DOTLESS I}").replace("İ", "i")
+        (plain,) = super().spellings(unicodedata.normalize("NFKC", word))
+        return list(dict.fromkeys((written, plain, _STRESS.sub("", _OPTIONAL.sub("", plain)))))
+
+    def lemmas(self, words: Sequence[str]) -> list[list[str]]:
+        if self.name not in _dictionary.CODES:
+            return super().lemmas(words)
+        return [[] if " " in word else self._lemmas(word) for word in words]
+
+    def names(self, words: Sequence[str]) -> list[bool]:
+        return [word[:1].isupper() and not self._is_ordinary(word) for word in words]
+
+    def _lemmas(self, word: str) -> list[str]:
+        # As written first: German `Essen` is a noun, and `essen` a verb.
+        for form in (word, *self.spellings(word)):
+            if lemma := _dictionary.lemma(form, self.name):
+                return [lemma.lower()]
+        return []
+
+    def _is_ordinary(self, word: str) -> bool:
+        if self.name not in _dictionary.CODES:
+            return False
+        if self.name in _CAPITALISED_NOUNS:
+            return bool(self._lemmas(word))
+        return any(_dictionary.is_listed(spelling, self.name) for spelling in self.spellings(word))
+
+
+@cache
+def _script(code: str) -> str | None:
+    import langcodes
+
+    return langcodes.Language.make(code).maximize().script
+
+
+@cache
+def _word_with_marks() -> re.Pattern[str]:
+    """Vowel marks and joiners stay inside a word."""
+    marks = "".join(c for c in map(chr, range(0x300, 0x2000)) if unicodedata.category(c)[0] == "M")
+    letters = rf"\w[\w{marks}\u200c\u200d]*"
+    return re.compile(rf"({letters}(?:['\u2019\u05f3\u05f4]{letters})*)")
+
+
+@hookimpl
+def register_languages() -> list[Language]:
+    return [General()]

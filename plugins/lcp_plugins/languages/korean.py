@@ -1,0 +1,58 @@
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from lcp_core import Language, Tokens, hookimpl
+from lcp_plugins.languages._segmented import Segmented, words_at
+
+#: How the Sejong tags begin for particles, endings, the copula, the plural and punctuation.
+_GRAMMAR = ("J", "E", "VCP", "XSN", "SF", "SP", "SS")
+#: Stems of verbs and adjectives, whose dictionary form ends in 다.
+_STEMS = ("VV", "VA", "VX", "VCN", "XSV", "XSA")
+_NAME = "NNP"
+
+
+class Korean(Segmented):
+    """Kiwi's morphemes. Those that share a syllable, as in 갔, stay one word."""
+
+    name = "ko"
+    extra = "ko"
+    packages = dict.fromkeys(("tokens", "lemmas", "names"), ("kiwipiepy", "kiwipiepy-model"))
+
+    def tokens(self, sentence: str) -> Tokens:
+        spans: list[tuple[int, int]] = []
+        for morpheme in _kiwi().tokenize(sentence):
+            start, end = morpheme.start, morpheme.end
+            if spans and start < spans[-1][1]:
+                start, earlier_end = spans.pop()
+                end = max(end, earlier_end)
+            spans.append((start, end))
+        return words_at(sentence, spans)
+
+    def lemmas(self, words: Sequence[str]) -> list[list[str]]:
+        return [[] if " " in word else _lemmas(word) for word in words]
+
+    def names(self, words: Sequence[str]) -> list[bool]:
+        return [any(part.tag == _NAME for part in _kiwi().tokenize(word)) for word in words]
+
+
+def _lemmas(word: str) -> list[str]:
+    morphemes = _kiwi().tokenize(word)
+    while len(morphemes) > 1 and morphemes[-1].tag.startswith(_GRAMMAR):
+        morphemes.pop()
+    if not morphemes:
+        return []
+    ending = "다" if morphemes[-1].tag.startswith(_STEMS) else ""
+    return [(word[: morphemes[-1].start] + morphemes[-1].form + ending).lower()]
+
+
+@cache
+def _kiwi() -> Any:
+    from kiwipiepy import Kiwi
+
+    return Kiwi(load_multi_dict=False)  # that one joins names of several words
+
+
+@hookimpl
+def register_languages() -> list[Language]:
+    return [Korean()]
