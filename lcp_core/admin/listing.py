@@ -68,7 +68,9 @@ def lexicons(store: FeatureStore) -> list[dict[str, Any]]:
 
 def _catalogue_row(store: FeatureStore, declared: Lexicon) -> dict[str, Any]:
     row: dict[str, Any] = {"name": declared.name, "status": "not loaded"}
-    row |= {key: getattr(declared, key) for key in ("language", "licence", "citation", "commercial")}
+    row |= {
+        key: getattr(declared, key) for key in ("language", "licence", "citation", "commercial")
+    }
     try:
         if store.commercial and not declared.commercial:
             row["status"] = "refused"

@@ -22,9 +22,7 @@ _CUE = re.compile(r"-->|^\s*(WEBVTT|NOTE\b|Kind:|Language:)")
 _SUBTITLES = (".srt", ".vtt", ".sub", ".xml")
 
 
-def count_lemmas(
-    path: Path, language: Language, encoding: str | None = None
-) -> Counter[str]:
+def count_lemmas(path: Path, language: Language, encoding: str | None = None) -> Counter[str]:
     """Each word counts towards its likeliest lemma, or towards itself if it has none."""
     forms: Counter[str] = Counter()
     lines = corpus_lines(path, encoding)

@@ -14,8 +14,8 @@ from lcp_core._utils.files import digest
 from lcp_core.catalogue.weights import ModelRecord, ModelSource
 from lcp_core.errors import LcpError, PluginError, UnavailableError
 from lcp_core.feature import Column, ContextFeature, Feature, Needs, WordFeature
-from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.language.base import LanguageError
+from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.lexicons.languages import BoundLanguage, package_version
 from lcp_core.lexicons.lookup import LookupFeature, UserLexiconFeature
 from lcp_core.lexicons.store import LexiconStore
@@ -173,7 +173,9 @@ class Binder:
     def lexicon_names(self, feature: Feature, language: str) -> list[str]:
         """The lexicons that binding the feature would load."""
         needs, own = feature.needs_in(language), self.language(language, ()).language.lexicons
-        for_jobs = [name for job in self._jobs(feature, needs, language) for name in own.get(job, ())]
+        for_jobs = [
+            name for job in self._jobs(feature, needs, language) for name in own.get(job, ())
+        ]
         return list(dict.fromkeys([*needs.lexicons, *for_jobs]))
 
     def bind(self, spec: FeatureSpec, language: str) -> BoundFeature:

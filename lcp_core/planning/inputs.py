@@ -51,7 +51,13 @@ class DistinctInputs:
         #: Values in row order, by fingerprint and view. A single word's parts share its view.
         self.answered: dict[tuple[str, int], Records] = {}
 
-    def of(self, bound: BoundFeature, part: str | None, commonness: Commonness | None, splitter: Language = PLAIN) -> Distinct:
+    def of(
+        self,
+        bound: BoundFeature,
+        part: str | None,
+        commonness: Commonness | None,
+        splitter: Language = PLAIN,
+    ) -> Distinct:
         in_context = isinstance(bound.feature, ContextFeature)
         key = (in_context, part, tuple(bound.needs.fields))
         if key not in self._views:
@@ -73,7 +79,9 @@ class DistinctInputs:
         pairs = zip(self._rows.sentences, self._rows.spans, strict=True)
         return distinct(span and _unpadded(sentence, *span) for sentence, span in pairs)
 
-    def _parts(self, part: str | None, splitter: Language, commonness: Commonness | None) -> Distinct:
+    def _parts(
+        self, part: str | None, splitter: Language, commonness: Commonness | None
+    ) -> Distinct:
         if part is None or (splitter.splits_plainly and self._single_words):
             return self._words
         phrases = [splitter.tokens(target).words or [target] for target in self._words.items]

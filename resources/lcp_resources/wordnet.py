@@ -57,7 +57,10 @@ def _inflections(
     """Each inflected form of these lemmas, with its lemma."""
     for ending, _, base in (rule.partition(":") for rule in _ENDINGS[part].split()):
         for lemma in lemmas:
-            if lemma.endswith(base) and (form := lemma.removesuffix(base) + ending) not in irregular:
+            if (
+                lemma.endswith(base)
+                and (form := lemma.removesuffix(base) + ending) not in irregular
+            ):
                 yield form, lemma
     listed = set(lemmas)
     for form, bases in irregular.items():

@@ -12,7 +12,9 @@ from lcp_plugins.languages import _dictionary
 _PLAIN_SCRIPTS = ("Latn", "Cyrl", "Grek", "Armn", "Geor")
 _UNSPACED_SCRIPTS = ("Hans", "Hant", "Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt", "Yiii")
 #: Hebrew and Arabic vowel marks, the Arabic stretching stroke and the joiners are all optional.
-_OPTIONAL = re.compile("[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u200c\u200d]")
+_OPTIONAL = re.compile(
+    "[\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u0652\u0670\u200c\u200d]"
+)
 #: In Cyrillic an acute accent only shows the stress.
 _STRESS = re.compile("(?<=[\u0400-\u04ff])\u0301")
 _CAPITALISED_NOUNS = ("de", "lb")
@@ -38,7 +40,9 @@ class General(Language):
         import langcodes
 
         if not langcodes.tag_is_valid(self.name):
-            message = f"no language has the code '{self.name}'. `lcp-features languages` lists some."
+            message = (
+                f"no language has the code '{self.name}'. `lcp-features languages` lists some."
+            )
             warnings.warn(message, LcpWarning, stacklevel=1)
         if job == "tokens" and _script(self.name) in _UNSPACED_SCRIPTS:
             raise LanguageError(

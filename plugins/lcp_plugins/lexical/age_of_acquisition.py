@@ -30,12 +30,7 @@ class TestedAge(LookupFeature):
     """The school grade at which pupils were found to know the word."""
 
     name = "aoa_test"
-    columns = (
-        Rating(
-            "grade",
-            "Grade, averaged over the word's meanings"
-        ),
-    )
+    columns = (Rating("grade", "Grade, averaged over the word's meanings"),)
 
 
 @hookimpl

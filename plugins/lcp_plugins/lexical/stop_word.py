@@ -15,7 +15,9 @@ class StopWord(WordFeature):
     name = "stop_word"
     languages = tuple(_LANGUAGES.split())
     needs = Needs(packages=("spacy",))
-    columns = (Column("listed", "1 for a stop word; in English also with a clitic such as 's or n't"),)
+    columns = (
+        Column("listed", "1 for a stop word; in English also with a clitic such as 's or n't"),
+    )
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
         code = "tl" if resources.language == "fil" else resources.language

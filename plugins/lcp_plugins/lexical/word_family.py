@@ -23,10 +23,7 @@ class WordFamily(WordFeature):
             unseen=0,
             reason=rarity,
         ),
-        Column(
-            "prefix_zipf",
-            "Zipf value of its commonest beginning of four letters or more"
-        ),
+        Column("prefix_zipf", "Zipf value of its commonest beginning of four letters or more"),
         Column("suffix_zipf", "Zipf value of its commonest ending of four letters or more"),
         Column("inflected", "1 if the word is an inflection and no lemma itself"),
     )
@@ -44,7 +41,9 @@ class WordFamily(WordFeature):
         for word, lemmas in zip(words, resources.lemmas(words), strict=True):
             spellings = resources.spellings(word)
             forms = [listed_form(spelling, language) for spelling in spellings]
-            cuts = [(f, size) for f in forms for size in range(shortest, min(len(f), _LONGEST_STEM))]
+            cuts = [
+                (f, size) for f in forms for size in range(shortest, min(len(f), _LONGEST_STEM))
+            ]
             rows.append(
                 (
                     highest([*forms, *(listed_form(lemma, language) for lemma in lemmas)]),

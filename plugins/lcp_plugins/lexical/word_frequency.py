@@ -14,7 +14,9 @@ class WordFrequency(WordFeature):
     needs = Needs(packages=("wordfreq",))
     citation = "Speer (2022). wordfreq 3. Zenodo. Data under CC BY-SA 4.0."
     columns = (
-        Column("zipf", "log10 of occurrences per billion words; 0 if unseen", unseen=0, reason=rarity),
+        Column(
+            "zipf", "log10 of occurrences per billion words; 0 if unseen", unseen=0, reason=rarity
+        ),
     )
 
     def needs_in(self, language: str) -> Needs:

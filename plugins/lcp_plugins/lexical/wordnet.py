@@ -19,9 +19,7 @@ class WordNet(WordFeature):
     name = "wordnet"
     needs = Needs(lexicons=("wordnet", "lemmas"), spellings=True)
     columns = (
-        Column(
-            "senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in WordNet")
-        ),
+        Column("senses", "Senses; 0 if unlisted", unseen=0, reason=below(1, "not in WordNet")),
         *(Column(f"{part}_senses", f"Senses as {part}") for part in _PARTS),
         Column("semcor_count", "Occurrences in the sense-tagged SemCor corpus"),
         *(Column(name, description) for name, description in _PER_SENSE.items()),
