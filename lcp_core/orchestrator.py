@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lcp_core._utils.progress import progress_bar
-from lcp_core.cache import FORMAT, FeatureCache
+from lcp_core.cache import FORMAT, FeatureCache, cache_folder_for
 from lcp_core.catalogue.weights import ModelSource
 from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader
 from lcp_core.datasets.rows import Rows
@@ -109,7 +109,7 @@ class Orchestrator:
             parts = [records for _, records, _ in self._in_batches(bound, items, run)]
             run.tallies[bound.feature.name].misses += len(items)
             return np.concatenate(parts) if parts else np.empty(0, bound.dtype)
-        remembered = self._remembered[bound.fingerprint]
+        remembered = self._remembered[bound.cache_id]
         found: list[Any] = list(map(remembered.get, items))
         if not all(found):
             wanted = [item for item, value in zip(items, found, strict=True) if value is None]
@@ -145,19 +145,20 @@ class Orchestrator:
         feature = bound.feature
         if self.cache_folder is None or not feature.cache or isinstance(feature, FittedFeature):
             return None
-        if bound.fingerprint not in self._caches:
+        if bound.cache_id not in self._caches:
             about = {
                 "format": FORMAT,
                 "feature": str(bound.spec),
                 "parameters": bound.all_parameters(),
                 "language": bound.language,
                 "fingerprint": bound.fingerprint,
+                "id": bound.cache_id,
                 "record_bytes": bound.dtype.itemsize,
                 "computed_with": [],
             }
-            folder = self.cache_folder / f"{feature.name}-{bound.fingerprint}"
-            self._caches[bound.fingerprint] = FeatureCache(folder, about)
-        return self._caches[bound.fingerprint]
+            folder = cache_folder_for(self.cache_folder, feature.name, about)
+            self._caches[bound.cache_id] = FeatureCache(folder, about)
+        return self._caches[bound.cache_id]
 
     def load(
         self,

@@ -19,6 +19,7 @@ from lcp_core.lexicons.database import StoredLexicon
 from lcp_core.lexicons.languages import BoundLanguage, package_version
 from lcp_core.lexicons.lookup import LookupFeature, UserLexiconFeature
 from lcp_core.lexicons.store import LexiconStore
+from lcp_core.planning.own_code import code_digest
 from lcp_core.planning.records import record_type
 from lcp_core.planning.selection import NAME, FeatureSpec
 from lcp_core.registry import Registry
@@ -37,6 +38,8 @@ class BoundFeature:
     owner: str
     #: The text of the loose file that defines it, if one does.
     source: bytes | None
+    #: A digest of the user's own code behind it, if the fingerprint does not cover that.
+    code: str
     lexicons: dict[str, StoredLexicon]
     models: dict[ModelSource, ModelRecord]
     features: dict[str, "BoundFeature"]
@@ -74,6 +77,12 @@ class BoundFeature:
                 **({"jobs": self.tools.identity} if self.tools.identity else {}),
             }
         )[:24]
+
+    @cached_property
+    def cache_id(self) -> str:
+        """Names its cached values. It is the fingerprint, unless the user's own code is in play."""
+        codes = [bound.code for bound in self.with_needed() if bound.code]
+        return digest([self.fingerprint, codes])[:24] if codes else self.fingerprint
 
     def with_needed(self) -> Iterator["BoundFeature"]:
         yield self
@@ -215,6 +224,7 @@ class Binder:
             needs,
             owner,
             source=plugin.source if plugin else None,
+            code=code_digest(feature, self._registry, spec.base),
             features={name: self._word_feature(name, language, owner) for name in features},
             lexicons={name: self._lexicon(name, language) for name in lexicons} | tools.lexicons,
             models={source: self._once(source, source.identify, self._home) for source in models},
