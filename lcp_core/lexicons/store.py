@@ -16,6 +16,7 @@ from lcp_core.language.base import Language, LanguageError
 from lcp_core.language.codes import ENGLISH
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
 from lcp_core.lexicons.languages import JOBS, BoundLanguage, bind_language
+from lcp_core.lexicons.opened import OpenLexicons
 from lcp_core.lexicons.tables import Contents, read_table
 from lcp_core.lexicons.users import UserLexicons
 from lcp_core.registry import Registry
@@ -32,9 +33,9 @@ class LexiconStore:
         self._commercial = commercial
         self.folder = home / "lexicons"
         self._home, self._registry = home, registry
-        self._open: dict[Path, tuple[tuple[int, int], StoredLexicon]] = {}
+        self._files = OpenLexicons()
         self._declarations: dict[str, str] = {}
-        self.users = UserLexicons(self.folder, self._read)
+        self.users = UserLexicons(self.folder, self._files)
 
     def user_names(self) -> list[str]:
         return self.users.names()
@@ -68,7 +69,7 @@ class LexiconStore:
 
     def loaded(self, name: str) -> StoredLexicon | None:
         """The catalogue's lexicon, if it is ready as it stands."""
-        stored = self._read(self.folder / f"{name}.sqlite")
+        stored = self._files.read(self.folder / f"{name}.sqlite")
         return stored if stored and stored.about.declared == self._declaration(name) else None
 
     def _from_catalogue(self, lexicon: Lexicon) -> StoredLexicon:
@@ -134,16 +135,6 @@ class LexiconStore:
     def restore(self, name: str, language: str | None = None) -> About:
         return self.users.restore(name, language)
 
-    def _read(self, path: Path) -> StoredLexicon | None:
-        try:
-            status = path.stat()
-        except FileNotFoundError:
-            return None
-        stamp = (status.st_ino, status.st_mtime_ns)
-        if path not in self._open or self._open[path][0] != stamp:
-            self._open[path] = stamp, StoredLexicon(path)
-        return self._open[path][1]
-
     def _declaration(self, name: str) -> str:
         if name not in self._declarations:
             lexicon = self._registry.lexicons[name]
@@ -175,6 +166,7 @@ class LexiconStore:
             added_by_user=False,
             declared=self._declaration(lexicon.name),
         )
+        self._files.release(path)
         write_lexicon(path, about, contents.entries)
 
     def _check_name(self, name: str, declared: Lexicon | None) -> None:

@@ -1,7 +1,8 @@
 """The lexicons that a user added. Nothing can rebuild them, so one that goes is kept."""
 
 import shutil
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from contextlib import closing
 from pathlib import Path
 
 from lcp_core._utils.files import replacing
@@ -9,6 +10,7 @@ from lcp_core.catalogue.declarations import Entry
 from lcp_core.errors import DamagedError, LcpError
 from lcp_core.language.codes import language_code
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
+from lcp_core.lexicons.opened import OpenLexicons
 
 
 class UserLexicons:
@@ -17,15 +19,15 @@ class UserLexicons:
     The tables that went are `replaced/NAME/CODE/NUMBER.kept`; the highest number went last.
     """
 
-    def __init__(self, folder: Path, read: Callable[[Path], StoredLexicon | None]) -> None:
-        self._folder, self._kept_folder, self._read = folder / "user", folder / "replaced", read
+    def __init__(self, folder: Path, files: OpenLexicons) -> None:
+        self._folder, self._kept_folder, self._files = folder / "user", folder / "replaced", files
 
     def names(self) -> list[str]:
         return sorted({path.name.partition(".")[0] for path in self._folder.glob("*.sqlite")})
 
     def tables(self, name: str) -> dict[str, StoredLexicon]:
         """By language."""
-        stored = filter(None, map(self._read, self._paths(name)))
+        stored = filter(None, map(self._files.read, self._paths(name)))
         return {language_code(table.about.language): table for table in stored}
 
     def kept(self, name: str) -> dict[str, list[Path]]:
@@ -47,6 +49,7 @@ class UserLexicons:
                 old = None
             if old:
                 self._keep(path, about.name, about.language, newest=True)
+            self._files.release(path)
             new.replace(path)
         return old
 
@@ -61,6 +64,7 @@ class UserLexicons:
         for path in paths:
             if about := self._about(path):
                 self._keep(path, name, language_code(about.language), newest=True)
+            self._files.release(path)
             path.unlink()
         if purge:
             shutil.rmtree(self._kept_folder / name / (language or ""), ignore_errors=True)
@@ -72,10 +76,11 @@ class UserLexicons:
         if not candidates:
             raise LcpError(f"no earlier table of '{name}' is kept, so there is none to restore.")
         earlier = max(candidates, key=_number)
-        about, language = StoredLexicon(earlier).about, earlier.parent.name
+        about, language = _read_about(earlier), earlier.parent.name
         path = self._path(name, language)
         if self._about(path):
             self._keep(path, name, language, newest=False)
+        self._files.release(path)
         earlier.replace(path)
         return about
 
@@ -92,7 +97,7 @@ class UserLexicons:
     def _about(self, path: Path) -> About | None:
         """None for a damaged table too: adding it again is the cure."""
         try:
-            return StoredLexicon(path).about if path.exists() else None
+            return _read_about(path) if path.exists() else None
         except DamagedError:
             return None
 
@@ -102,6 +107,11 @@ class UserLexicons:
         kept = self._kept_folder / name / language / f"{number}.kept"
         with replacing(kept) as partial:
             shutil.copy(path, partial)
+
+
+def _read_about(path: Path) -> About:
+    with closing(StoredLexicon(path)) as table:
+        return table.about
 
 
 def _number(kept: Path) -> int:

@@ -47,8 +47,8 @@ def read_lemmas(files: Sequence[Path]) -> Iterator[tuple[str, list[Any]]]:
         return sorted(set(found), key=lambda p: (-tagged[p], p[0] not in pasts, p[0] != form, p))
 
     for form, found in analyses.items():
-        lemmas, parts = zip(*(likeliest_first(form, found) if found[1:] else found), strict=True)
-        yield form.replace("_", " "), [[w.replace("_", " ") for w in lemmas], "".join(parts)]
+        words, parts = zip(*(likeliest_first(form, found) if found[1:] else found), strict=True)
+        yield form.replace("_", " "), [[w.replace("_", " ") for w in words], "".join(parts)]
 
 
 def _inflections(

@@ -13,7 +13,12 @@ from lcp_core import FeatureStore, load_model
 STORED = Path(__file__).parents[1] / "stored/1"
 EXPECTED = json.loads((STORED / "expected.json").read_text("utf-8"))
 #: The features whose values have been corrected since the first release.
-CORRECTED = set()
+CORRECTED = {
+    # English spellings, and the lemmas of words that only look like comparatives
+    *("syllables", "word_family", "wordnet", "aoa", "aoa_test", "aoa_forms", "subtlex_us"),
+    *("visual_genome", "imagenet", "tubelex", "cefr", "word_complexity", "glasgow"),
+    *("prevalence", "concreteness", "lexical_decision"),
+}
 ROWS = [("The writ and the writ.", "writ"), ("A naïve river.", "naïve")]
 
 

@@ -21,14 +21,18 @@ def shares(language: str) -> dict[str, float]:
     """Each listed word's share of all the words of the language."""
     import wordfreq
 
-    return wordfreq.get_frequency_dict("sh" if language in _SERBO_CROATIAN else language)
+    return wordfreq.get_frequency_dict(list_code(language))
+
+
+def list_code(language: str) -> str:
+    return "sh" if language in _SERBO_CROATIAN else language
 
 
 def listed_form(word: str, language: str) -> str:
     """The word as the lists write it: German without ß, Serbian in Latin letters."""
     from wordfreq.preprocess import preprocess_text
 
-    return preprocess_text(word, language)
+    return preprocess_text(word, language)  # type: ignore[arg-type]  # it takes a code too
 
 
 def zipf(share: float) -> float:

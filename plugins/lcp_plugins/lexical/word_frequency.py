@@ -3,7 +3,15 @@ from dataclasses import replace
 
 from lcp_core import Column, Needs, Resources, Values, WordFeature, hookimpl
 from lcp_plugins.lexical._reasons import rarity
-from lcp_plugins.lexical._wordfreq import LANGUAGES, SEGMENTED, UNSEEN, shares, zipf
+from lcp_plugins.lexical._wordfreq import (
+    LANGUAGES,
+    SEGMENTED,
+    UNSEEN,
+    list_code,
+    listed_form,
+    shares,
+    zipf,
+)
 
 
 class WordFrequency(WordFeature):
@@ -28,7 +36,10 @@ class WordFrequency(WordFeature):
 
         if resources.language in SEGMENTED:
             return {"zipf": [zipf(_segmented_share(word, resources)) for word in words]}
-        return {"zipf": [wordfreq.zipf_frequency(word, resources.language) for word in words]}
+        code = list_code(resources.language)
+        if code != resources.language:
+            words = [listed_form(word, resources.language) for word in words]
+        return {"zipf": [wordfreq.zipf_frequency(word, code) for word in words]}
 
 
 def _segmented_share(target: str, resources: Resources) -> float:
