@@ -169,4 +169,9 @@ def _rebind(store: FeatureStore, cache: FeatureCache) -> tuple[BoundFeature | No
         bound = store.planner.rebind(about["feature"], about["language"], about["parameters"])
     except LcpError as error:
         return None, f"unknown: {str(error).partition('. ')[0]}"
-    return (bound, "current") if bound.fingerprint == about["fingerprint"] else (None, "stale")
+    current = (
+        about["id"] == bound.cache_id
+        if "id" in about
+        else about["fingerprint"] == bound.fingerprint
+    )
+    return (bound, "current") if current else (None, "stale")

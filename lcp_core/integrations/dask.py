@@ -40,7 +40,7 @@ class _Job:
     feature: str
     language: str
     parameters: Parameters
-    fingerprint: str
+    cache_id: str
 
 
 class Cluster(ExitStack):
@@ -52,7 +52,7 @@ class Cluster(ExitStack):
         self._session = f"lcp-{secrets.token_hex(6)}"
         self._client: Any = None
         self._sent: set[str] = set()
-        self._jobs_by_fingerprint: dict[str, _Job] = {}
+        self._jobs_by_id: dict[str, _Job] = {}
 
     def compute(self, bound: BoundFeature, items: Sequence[Item]) -> Iterator[Computed]:
         job = self._job(bound)
@@ -73,8 +73,8 @@ class Cluster(ExitStack):
             future.release()
 
     def _job(self, bound: BoundFeature) -> _Job:
-        if bound.fingerprint in self._jobs_by_fingerprint:
-            return self._jobs_by_fingerprint[bound.fingerprint]
+        if bound.cache_id in self._jobs_by_id:
+            return self._jobs_by_id[bound.cache_id]
         self._client = self._client or self._connect()
         plugins = self._store.registry.plugins
         loose = {f"plugins/{p.name}.py": p.source for p in plugins if p.source and not p.blocked}
@@ -94,13 +94,13 @@ class Cluster(ExitStack):
             str(bound.spec),
             bound.language,
             bound.all_parameters(),
-            bound.fingerprint,
+            bound.cache_id,
         )
         # Every task checks too, but asking all workers first refuses a wrong one before any work.
         for answer in self._client.run(_check, job, on_error="return").values():
             if isinstance(answer, LcpError):
                 raise answer
-        return self._jobs_by_fingerprint.setdefault(bound.fingerprint, job)
+        return self._jobs_by_id.setdefault(bound.cache_id, job)
 
     def _send(self, name: str, contents: bytes | Path) -> None:
         # As a worker plugin, the file also reaches workers that start or restart later.
@@ -202,7 +202,7 @@ class _Session(WorkerPlugin):
                     self._store = FeatureStore(cache=False, _settings=settings)
                     self._store.orchestrator.keep_models = True
             bound = self._store.planner.rebind(job.feature, job.language, job.parameters)
-            if bound.fingerprint != job.fingerprint:
+            if bound.cache_id != job.cache_id:
                 raise LcpError(f"its fingerprint of '{job.feature}' differs from this machine's.")
         except LcpError as error:
             raise LcpError(
