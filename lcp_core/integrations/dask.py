@@ -142,7 +142,9 @@ class Cluster(ExitStack):
                     n_workers=self._jobs,
                     threads_per_worker=1,
                     host="127.0.0.1",
+                    # Even with no dashboard, Dask would take port 8787, or warn that it is taken.
                     dashboard_address=None,
+                    scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
                     silence_logs=logging.ERROR,
                 )
             )
