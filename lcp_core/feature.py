@@ -113,6 +113,9 @@ class Resources(Protocol):
     def model_config(self, source: ModelSource) -> Mapping[str, Any]:
         """A hub model's `config.json`, read without loading the model."""
 
+    def model_languages(self, source: ModelSource) -> Sequence[str]:
+        """The codes of the languages on a hub model's card; `mul` if it says only multilingual."""
+
     def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
         """`loader(path, *args)`, kept in memory between batches."""
 

@@ -44,6 +44,9 @@ class Language:
         What `tokens` takes for a word: an expression with one group, around the whole of it.
     titles
         Abbreviations whose full stop ends no sentence.
+    common_words
+        Frequent words that few other languages have. A text with many is taken to be in this
+        language, which spares the half second that it takes to guess.
     frequency
         The word feature whose first column tells a phrase's rarest word from its commonest.
         Where there is none, the longest word is taken for the rarest.
@@ -64,6 +67,7 @@ class Language:
     extra: str | None = None
     word: re.Pattern[str] = WORD
     titles: tuple[str, ...] = ()
+    common_words: frozenset[str] = frozenset()
     frequency: str | None = None
     #: Gives a lexicon that is named in `lexicons`. The host sets it.
     lexicon: Callable[[str], Any]

@@ -2,7 +2,7 @@
 
 import logging
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from importlib import metadata
 from pathlib import Path
@@ -14,8 +14,9 @@ from lcp_core.catalogue.downloads import locate
 from lcp_core.errors import LcpError, LicenceError, PluginError, UnavailableError, warn
 from lcp_core.language.base import Language, LanguageError
 from lcp_core.language.codes import ENGLISH
+from lcp_core.language.guess import warn_if_other_language
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
-from lcp_core.lexicons.languages import JOBS, BoundLanguage, bind_language
+from lcp_core.lexicons.languages import JOBS, BoundLanguage, bind_language, declared_language
 from lcp_core.lexicons.opened import OpenLexicons
 from lcp_core.lexicons.tables import Contents, read_table
 from lcp_core.lexicons.users import UserLexicons
@@ -43,6 +44,10 @@ class LexiconStore:
     def language(self, code: str) -> Language:
         """The language with this code, ready for all its jobs."""
         return self.bind_language(code, JOBS).language
+
+    def check_language(self, texts: Iterable[str], code: str) -> None:
+        """Warn if the texts are plainly in another language. It needs no extra and no lexicon."""
+        warn_if_other_language(texts, declared_language(self._registry, code))
 
     def bind_language(self, code: str, jobs: Sequence[str]) -> BoundLanguage:
         return bind_language(self._registry, code, jobs, lambda name: self.get(name, code))

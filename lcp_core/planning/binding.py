@@ -130,6 +130,10 @@ class Declared:
         record: ModelRecord = self._bound.declared("model", self._bound.models, source)
         return record.config
 
+    def model_languages(self, source: ModelSource) -> Sequence[str]:
+        record: ModelRecord = self._bound.declared("model", self._bound.models, source)
+        return record.languages()
+
     def _require(self, job: str) -> None:
         if job not in self._bound.tools.jobs:
             raise PluginError(
@@ -183,7 +187,7 @@ class Binder:
         """The lexicons that binding the feature would load."""
         needs, own = feature.needs_in(language), self.language(language, ()).language.lexicons
         for_jobs = [
-            name for job in self._jobs(feature, needs, language) for name in own.get(job, ())
+            name for job in self.jobs(feature, needs, language) for name in own.get(job, ())
         ]
         return list(dict.fromkeys([*needs.lexicons, *for_jobs]))
 
@@ -216,7 +220,7 @@ class Binder:
             if isinstance(needs, Needs) and any(isinstance(n, str) for n in vars(needs).values()):
                 raise TypeError("each of its needs must be a list of names, not one string")
             lexicons, models, features = needs.lexicons, needs.models, needs.features
-        tools = self.language(language, self._jobs(feature, needs, language))
+        tools = self.language(language, self.jobs(feature, needs, language))
         bound = BoundFeature(
             spec,
             feature,
@@ -236,7 +240,7 @@ class Binder:
             _check_declaration(bound)
         return bound
 
-    def _jobs(self, feature: Feature, needs: Needs, language: str) -> list[str]:
+    def jobs(self, feature: Feature, needs: Needs, language: str) -> list[str]:
         """What the feature asks of its language."""
         # Before `Needs` had `lemmas`, a feature asked for them by naming the lexicon behind them.
         behind_lemmas = self.language(language, ()).language.lexicons.get("lemmas", ())

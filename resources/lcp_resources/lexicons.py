@@ -1,5 +1,7 @@
 """The lexicons that the built-in features read."""
 
+from dataclasses import replace
+
 from lcp_core import Lexicon, PackageFile, hookimpl
 from lcp_resources import readers, wordnet
 from lcp_resources.sources import download
@@ -133,17 +135,6 @@ _DOWNLOADED = (
         "generally known English word lemmas. Behavior Research Methods 46, 904-911.",
     ),
     Lexicon(
-        "tubelex",
-        [download("tubelex/tubelex-en-regex-nfkc-lower.tsv.xz")],
-        {name: name for name in ("count", "channels", "leisure", "learning", "news")},
-        counts=("count", "channels", "leisure", "learning", "news"),
-        read=readers.tubelex_counts,
-        licence="BSD-3-Clause",
-        citation="Nohejl et al. (2024). Beyond Film Subtitles: Is YouTube the Best Approximation "
-        "of Spoken Vocabulary? arXiv:2410.03240.",
-        commercial=True,
-    ),
-    Lexicon(
         "cefr",
         [
             download("cefr/cefrj-vocabulary-profile-1.5.csv"),
@@ -185,6 +176,73 @@ _DOWNLOADED = (
 )
 
 
+_OPENSUBTITLES = {
+    **{
+        code: f"{code}_50k" for code in ["ar", "ca", "de", "en", "es", "fr", "it", "ko", "nl", "ru"]
+    },
+    "fil": "tl_full",
+    "pt": "pt_br_50k",
+    "si": "si_full",
+    "zh": "zh_cn_50k",
+}
+#: The first file lists word forms, but for Spanish, which is published as lemmas only.
+_TUBELEX = {
+    "en": ["en-regex"],
+    "es": ["es-lemma-pos"],
+    "id": ["id-regex"],
+    "ja": ["ja", "ja-lemma-pos"],
+    "zh": ["zh"],
+}
+_TUBELEX_COUNTS = ("count", "channels", "leisure", "learning", "news")
+
+
+def _named(name: str, language: str) -> str:
+    return name if language == "en" else f"{name}.{language}"
+
+
+def _opensubtitles(language: str) -> Lexicon:
+    return Lexicon(
+        _named("opensubtitles", language),
+        [download(f"opensubtitles/{_OPENSUBTITLES[language]}.txt")],
+        {"count": "count", "per_billion": "per_billion"},
+        counts=("count", "per_billion"),
+        read=readers.opensubtitles_counts,
+        language=language,
+        licence="CC BY-SA 4.0",
+        citation="Dave (2018). FrequencyWords. Counted from Lison, Tiedemann & Kouylekov (2018). "
+        "OpenSubtitles2018. LREC.",
+        commercial=True,
+    )
+
+
+def _tubelex(language: str) -> list[Lexicon]:
+    """The counts as published, and rates that can be compared between languages."""
+    files = [download(f"tubelex/tubelex-{kind}-nfkc-lower.tsv.xz") for kind in _TUBELEX[language]]
+    counts = Lexicon(
+        _named("tubelex", language),
+        files[:1],
+        {name: name for name in _TUBELEX_COUNTS},
+        counts=_TUBELEX_COUNTS,
+        read=readers.tubelex_counts,
+        language=language,
+        licence="BSD-3-Clause",
+        citation="Nohejl et al. (2024). Beyond Film Subtitles: Is YouTube the Best Approximation "
+        "of Spoken Vocabulary? arXiv:2410.03240.",
+        commercial=True,
+    )
+    columns = ("per_billion", "channels_per_billion")
+    rates = replace(
+        counts,
+        name=_named("tubelex_rates", language),
+        files=files,
+        columns={name: name for name in columns},
+        counts=columns,
+        read=readers.tubelex_rates,
+    )
+    return [counts, rates]
+
+
 @hookimpl
 def register_lexicons() -> list[Lexicon]:
-    return [*_FROM_PACKAGES, *_DOWNLOADED]
+    subtitles = [lexicon for language in _TUBELEX for lexicon in _tubelex(language)]
+    return [*_FROM_PACKAGES, *_DOWNLOADED, *subtitles, *map(_opensubtitles, _OPENSUBTITLES)]

@@ -2,6 +2,9 @@
 
 import csv
 import lzma
+import re
+import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -13,6 +16,11 @@ _TUBELEX_GROUPS = (
     ("education", "science"),
     ("news",),
 )
+_TUBELEX_TOTAL = "[TOTAL]"
+#: What one channel alone uses is mostly names and slips, and is most of the file.
+_FEWEST_CHANNELS = 2
+#: What follows a Japanese lemma to tell it from its homographs: コーヒー-coffee.
+_UNIDIC_GLOSS = re.compile(r"(?<=[\u3040-\u9fff])-.+")
 
 
 def _lines(path: Path) -> list[str]:
@@ -52,5 +60,28 @@ def tubelex_counts(files: Sequence[Path]) -> Entries:
         groups = [[header.index(f"count:{name}") for name in group] for group in _TUBELEX_GROUPS]
         groups = [[header.index("count")], [header.index("channels")], *groups]
         for cells in (line.split("\t") for line in text):
-            if cells[0] != "[TOTAL]":
+            if cells[0] != _TUBELEX_TOTAL:
                 yield cells[0], [sum(int(cells[place]) for place in group) for group in groups]
+
+
+def tubelex_rates(files: Sequence[Path]) -> Entries:
+    """Uses and channels per billion words: the higher, where both forms and lemmas are listed."""
+    rates: dict[str, list[float]] = {}
+    for path in files:
+        with lzma.open(path, "rt", encoding="utf-8", newline="\n") as text:
+            next(text)
+            rows = (line.split("\t", 4) for line in text)
+            counts = {w: (int(n), int(c)) for w, n, _, c, _ in rows if int(c) >= _FEWEST_CHANNELS}
+        total, _ = counts.pop(_TUBELEX_TOTAL)
+        for word, own in counts.items():
+            word = _UNIDIC_GLOSS.sub("", word)
+            rates[word] = max(rates.get(word, []), [round(n * 1e9 / total, 1) for n in own])
+    return iter(rates.items())
+
+
+def opensubtitles_counts(files: Sequence[Path]) -> Entries:
+    counts: Counter[str] = Counter()
+    for word, _, count in (line.rpartition(" ") for line in _lines(files[0])):
+        counts[unicodedata.normalize("NFC", word).lower()] += int(count)
+    total = counts.total()
+    return ((word, [count, round(count * 1e9 / total, 1)]) for word, count in counts.items())

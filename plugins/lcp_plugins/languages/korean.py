@@ -7,7 +7,7 @@ from lcp_plugins.languages._segmented import Segmented, words_at
 
 #: How the Sejong tags begin for particles, endings, the copula, the plural and punctuation.
 _GRAMMAR = ("J", "E", "VCP", "XSN", "SF", "SP", "SS")
-#: Stems of verbs and adjectives, whose dictionary form ends in 다.
+#: Stems of verbs and adjectives.
 _STEMS = ("VV", "VA", "VX", "VCN", "XSV", "XSA")
 _NAME = "NNP"
 
@@ -42,8 +42,9 @@ def _lemmas(word: str) -> list[str]:
         morphemes.pop()
     if not morphemes:
         return []
-    ending = "다" if morphemes[-1].tag.startswith(_STEMS) else ""
-    return [(word[: morphemes[-1].start] + morphemes[-1].form + ending).lower()]
+    stem = (word[: morphemes[-1].start] + morphemes[-1].form).lower()
+    # Dictionaries list a verb with its ending, and lists of morphemes without.
+    return [f"{stem}다", stem] if morphemes[-1].tag.startswith(_STEMS) else [stem]
 
 
 @cache

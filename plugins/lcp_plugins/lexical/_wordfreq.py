@@ -3,6 +3,7 @@
 import math
 from functools import cache
 
+CITATION = "Speer (2022). wordfreq 3. Zenodo. Data under CC BY-SA 4.0."
 #: wordfreq would split these with packages of its own. Ours are used instead.
 SEGMENTED = ("ja", "ko", "zh")
 _SPACED = (

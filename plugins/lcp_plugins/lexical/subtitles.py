@@ -1,5 +1,28 @@
-from lcp_core import Count, LookupFeature, Rating, hookimpl
+import math
+from collections.abc import Sequence
+
+from lcp_core import Count, LookupFeature, Rating, Resources, Values, hookimpl
 from lcp_plugins.lexical._reasons import below
+
+OPENSUBTITLES = (
+    "ar",
+    "ca",
+    "de",
+    "en",
+    "es",
+    "fil",
+    "fr",
+    "it",
+    "ko",
+    "nl",
+    "pt",
+    "ru",
+    "si",
+    "zh",
+)
+TUBELEX = ("en", "es", "id", "ja", "zh")
+#: TUBELEX publishes only lemmas for these.
+_WITHOUT_FORMS = ("es",)
 
 _RARE = below(5, "rare in subtitles")
 
@@ -42,6 +65,7 @@ class Tubelex(LookupFeature):
     """Frequency in YouTube subtitles."""
 
     name = "tubelex"
+    languages = TUBELEX
     columns = (
         Count("log_channels", "ln(1 + channels) with the lemmas", source="channels"),
         Count(
@@ -58,7 +82,41 @@ class Tubelex(LookupFeature):
         Count("log_news", "The same in news and politics", source="news"),
     )
 
+    def compute(self, words: Sequence[str], resources: Resources) -> Values:
+        values = dict(super().compute(words, resources))
+        if resources.language in _WITHOUT_FORMS:
+            values["log_form_channels"] = [None] * len(words)
+        return values
+
+
+def _zipf(per_billion: float) -> float:
+    return math.log10(max(per_billion, 1))
+
+
+class OpenSubtitles(LookupFeature):
+    """Frequency in film subtitles, among each language's 50,000 commonest words."""
+
+    name = "opensubtitles"
+    languages = OPENSUBTITLES
+    columns = (
+        Count(
+            "zipf",
+            "log10 of occurrences per billion words, with the lemmas; 0 if unlisted",
+            source="per_billion",
+            transform=_zipf,
+            reason=below(3.5, "rare in subtitles"),
+        ),
+        Count(
+            "form_zipf",
+            "The same for this form alone",
+            source="per_billion",
+            transform=_zipf,
+            with_lemmas=False,
+        ),
+        Count("log_count", "ln(1 + count) with the lemmas", source="count"),
+    )
+
 
 @hookimpl
 def register_features() -> list[LookupFeature]:
-    return [SubtlexUS(), Children(), Tubelex()]
+    return [SubtlexUS(), Children(), Tubelex(), OpenSubtitles()]

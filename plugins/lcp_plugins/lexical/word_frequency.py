@@ -4,6 +4,7 @@ from dataclasses import replace
 from lcp_core import Column, Needs, Resources, Values, WordFeature, hookimpl
 from lcp_plugins.lexical._reasons import rarity
 from lcp_plugins.lexical._wordfreq import (
+    CITATION,
     LANGUAGES,
     SEGMENTED,
     UNSEEN,
@@ -20,7 +21,7 @@ class WordFrequency(WordFeature):
     name = "wordfreq"
     languages = LANGUAGES
     needs = Needs(packages=("wordfreq",))
-    citation = "Speer (2022). wordfreq 3. Zenodo. Data under CC BY-SA 4.0."
+    citation = CITATION
     columns = (
         Column(
             "zipf", "log10 of occurrences per billion words; 0 if unseen", unseen=0, reason=rarity

@@ -5,6 +5,10 @@ from functools import cache
 from lcp_core import Language, hookimpl
 from lcp_plugins.languages import _dictionary
 
+_COMMON_WORDS = (
+    "the and that it you with this are not they she his from have has had were would which their "
+    "there what been but by or its your our them who when shall should can could about into than"
+)
 _REGULAR_ENDINGS = ("s", "ed", "ing", "er", "est")
 #: Unicode takes none of these apart.
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ß": "ss"})
@@ -17,6 +21,7 @@ class English(Language):
     packages = {"spellings": ("breame",), "names": ("simplemma",)}
     lexicons = {"lemmas": ("lemmas",), "names": ("lemmas",)}
     titles = ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.")
+    common_words = frozenset(_COMMON_WORDS.split())
     frequency = "wordfreq"
 
     def spellings(self, word: str) -> list[str]:

@@ -1,0 +1,40 @@
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from lcp_core.cli import display, options
+
+if TYPE_CHECKING:
+    from lcp_core.store import FeatureStore
+
+
+@click.command()
+@options.json_option
+@options.with_language
+def languages(as_json: bool, store: FeatureStore) -> None:
+    """List the languages and what serves each; with --language, all about one."""
+    from lcp_core.admin import languages as listing
+
+    found = listing.languages(store=store)
+    if as_json:
+        display.print_json(found)
+    elif store.language:
+        display.print_table([{"": key, " ": value} for key, value in found[0].items() if value])
+    else:
+        display.print_table(list(map(_brief, found)))
+        click.echo("\nAny other language that is written with spaces gets the general features.")
+
+
+def _brief(language: dict[str, Any]) -> dict[str, Any]:
+    lexicons = language["lexicons"]
+    missing = f"needs the extra {language['extra']}" if language["extra"] else "not installed"
+    return {
+        "code": language["code"],
+        "name": language["name"],
+        "words": (language["segmenter"][:1] or "spaces") if language["installed"] else missing,
+        "lemmas": language["lemmas"][:1],
+        "features": len(language["features"]),
+        "lexicons": lexicons if len(lexicons) < 5 else f"{len(lexicons)} lexicons",
+    }
