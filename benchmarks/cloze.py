@@ -1,22 +1,29 @@
-"""bert-base on CompLex single test, beside transformers' fill-mask pipeline."""
+"""bert-base on CompLex single test, beside ONNX Runtime, OpenVINO and the fill-mask pipeline.
 
+It needs the `benchmarks` extra. Every contestant's model is loaded before the clock starts.
+"""
+
+import argparse
 import time
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
+import numpy as np
+import pandas as pd
+import runtimes
 import torch
 import transformers
 from measuring import LCP, empty_cache, report, run, scratch_home
 
 from lcp_core import FeatureStore
 from lcp_plugins.neural.checkpoint import has_bfloat16
-from lcp_plugins.neural.linear import Linear
 
 DATA, MODEL = "complex/single/test", "google-bert/bert-base-uncased"
-OPERATIONS_PER_TOKEN = 2 * 12 * 12 * 768**2  # twelve layers, each with 12 x 768 x 768 weights
-BATCH_SIZES = (1, 2, 4, 8, 16)
-ROUNDS = 4
+PIPELINE_BATCHES = (1, 4, 16)
+RUNTIME_BATCH_TOKENS = (256, 512, 1024)
+ENTROPY_TOLERANCE = {"float32": 0.001, "bfloat16": 0.05}
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -25,51 +32,62 @@ def seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - started
 
 
-@torch.inference_mode()
-def multiply_rate(dtype: torch.dtype) -> float:
-    """The best operations per second on the model's largest product, by either kernel."""
-    inputs, layer = torch.randn(2048, 768).to(dtype), torch.nn.Linear(768, 3072, dtype=dtype)
-    kernels = [layer, Linear(dtype, layer)]
-    return 2 * 2048 * 768 * 3072 / min(seconds(partial(kernel, inputs)) for kernel in kernels * 10)
+def best_size(work: Callable[[int], object], sizes: tuple[int, ...]) -> int:
+    work(sizes[0])  # to warm up
+    return min(sizes, key=lambda size: seconds(partial(work, size)))
 
 
-with scratch_home(with_lexicons=False) as home:
-    rows = FeatureStore().read(DATA)
-    texts = [
-        f"{row.sentence[: row.start]}[MASK]{row.sentence[row.end :]}" for row in rows.itertuples()
-    ]
-    transformers.logging.set_verbosity_error()
+def race(rows: pd.DataFrame, texts: list[str], home: Path, precision: str, rounds: int) -> float:
+    """Reports our rate beside each runtime's, and returns it."""
+    graph = home / "bert.onnx"
+    peers = {"OpenVINO": runtimes.open_vino(graph, precision)}
+    if precision == "float32":
+        peers["ONNX Runtime"] = runtimes.onnx_runtime(graph)
+    tokenizer = transformers.AutoTokenizer.from_pretrained(MODEL)
+    # Of like length, as a batch of the whole set is.
+    typical = sorted(texts, key=len)[len(texts) // 2 :][:32]
+    contestants = {}
+    for name, forward in peers.items():
+        measure = partial(runtimes.entropies, forward, tokenizer)
+        size = best_size(partial(measure, typical), RUNTIME_BATCH_TOKENS)
+        contestants[f"{name}, {size} pieces a batch"] = partial(measure, texts, size)
+
+    store = FeatureStore(parameters={"cloze_bert.precision": precision})
+    store.matrix([("Load the model.", "model")], "cloze_bert")
+    ours, taken = [], defaultdict(list)
+    for _ in range(rounds):  # interleaved, so that a busy moment hits all alike
+        empty_cache(home)
+        started = time.perf_counter()
+        expected = store.matrix(rows, "cloze_bert")["cloze_bert_entropy"]
+        ours.append(time.perf_counter() - started)
+        for name, work in contestants.items():
+            started = time.perf_counter()
+            found = work()
+            taken[name].append(time.perf_counter() - started)
+            # The median, since a mask written into the text can split a sentence differently.
+            if np.median(abs(found - expected)) > ENTROPY_TOLERANCE[precision]:
+                raise SystemExit(f"{name} computes something else.")
+
+    report(precision, len(rows) / np.mean(ours), "rows/s")
+    for name, times in taken.items():
+        report(f"  {name}", len(rows) / np.mean(times), "rows/s")
+        ratios = np.divide(times, ours)
+        spread = f"({ratios.min():.2f} to {ratios.max():.2f})"
+        report("    ours / it", sum(times) / sum(ours), spread)
+    return len(rows) / np.mean(ours)
+
+
+def pipeline_rate(texts: list[str]) -> float:
     pipeline = transformers.pipeline("fill-mask", MODEL, top_k=10, device="cpu")
-    tokens = sum(map(len, pipeline.tokenizer(texts)["input_ids"]))
-    pipeline(texts[:4])
-    # Each size is tried twice, so that a busy moment does not hide the best.
-    trials = [(seconds(partial(pipeline, texts[::20], batch_size=n)), n) for n in BATCH_SIZES * 2]
-    size = min(trials)[1]
-    precisions = ["bfloat16", "float32"] if has_bfloat16(torch.device("cpu")) else ["float32"]
+    texts = sorted(texts, key=len)
+    typical = texts[len(texts) // 2 :][:16]
+    size = best_size(lambda size: pipeline(typical, batch_size=size), PIPELINE_BATCHES)
+    rate = len(texts) / seconds(partial(pipeline, texts, batch_size=size))
+    report(f"pipeline, float32, sorted, {size} rows a batch", rate, "rows/s")
+    return rate
 
-    taken, positions, rates = Counter(), {}, {}
-    for turn in range(ROUNDS):  # interleaved, so that a busy moment hits all alike
-        taken["peer"] += seconds(partial(pipeline, texts[turn::ROUNDS], batch_size=size))
-        for precision in precisions:
-            empty_cache(home)
-            store = FeatureStore(parameters={"cloze_bert.precision": precision})
-            store.matrix([("Load the model.", "model")], "cloze_bert")  # the peer's is loaded, too
-            taken[precision] += seconds(partial(store.build, rows, "cloze_bert")) / ROUNDS
-            positions[precision] = store.matrix(rows, "cloze_bert")["cloze_bert_position"]
-            rate = multiply_rate(getattr(torch, precision))
-            rates[precision] = max(rate, rates.get(precision, 0))
-    report(f"pipeline at its best batch size, {size}", len(rows) / taken["peer"], "rows/s")
-    for precision, rate in rates.items():
-        report(precision, len(rows) / taken[precision], "rows/s")
-        report("  / pipeline", taken["peer"] / taken[precision])
-        bound = tokens * OPERATIONS_PER_TOKEN / rate
-        report("  share of the matrix-multiply bound", bound / taken[precision])
-    if "bfloat16" in precisions:
-        same = positions["bfloat16"] == positions["float32"]
-        report("share of rows with one position in both precisions", same.mean())
-    else:
-        print("This processor has no bfloat16.")
 
+def cold_and_warm(home: Path) -> None:
     extract = [*LCP, "extract", DATA, "-f", "cloze_bert,cloze_roberta,cloze_bart,sent2vec"]
     report("training the default Sent2Vec model", run(*LCP, "build", "-f", "sent2vec").seconds, "s")
     run(*LCP, "build", "-f", extract[-1])
@@ -77,3 +95,30 @@ with scratch_home(with_lexicons=False) as home:
     cold, warm = run(*extract).seconds, run(*extract).seconds
     report("three cloze features and sent2vec, empty cache", cold, "s")
     report("  / the same with a full cache", cold / warm)
+
+
+def main() -> None:
+    precisions = ["bfloat16", "float32"] if has_bfloat16(torch.device("cpu")) else ["float32"]
+    parts = [*precisions, "cache"]
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--every", type=int, default=1, help="take every Nth row")
+    parser.add_argument("--rounds", type=int, default=3)
+    options = parser.parse_args()
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    with scratch_home(with_lexicons=False) as home:
+        rows = FeatureStore().read(DATA).iloc[:: options.every]
+        texts = [f"{r.sentence[: r.start]}[MASK]{r.sentence[r.end :]}" for r in rows.itertuples()]
+        runtimes.export(MODEL, home / "bert.onnx")
+        for part in [options.only] if options.only else parts:
+            if part == "cache":
+                cold_and_warm(home)
+                continue
+            rate = race(rows, texts, home, part, options.rounds)
+            if part == "float32":
+                report("  ours / it", rate / pipeline_rate(texts))
+
+
+if __name__ == "__main__":
+    main()

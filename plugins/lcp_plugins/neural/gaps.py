@@ -80,7 +80,7 @@ class GapFiller:
 
     def _packed_logits(self, sequences: Sequences, gaps: list[int]) -> Tensor:
         model = self.checkpoint.model
-        (hidden,) = self._encoder.states(sequences, [[gap] for gap in gaps], [self._encoder.depth])
+        hidden = self._encoder.final_states(sequences, gaps)
         # What follows the encoder is the head, under another name in each family.
         for module in model.children():
             if module is not model.base_model:

@@ -38,6 +38,36 @@ class _Layer:
         self.narrow = Linear(dtype, layer.output.dense)
         self.narrow_norm = layer.output.LayerNorm
 
+    def finish(self, hidden: Tensor, attended: Tensor) -> Tensor:
+        """All that follows the attention. It overwrites `hidden`."""
+        hidden = self.merge_norm(hidden.add_(self.merge(attended)))
+        hidden = self.narrow_norm(hidden.add_(self.narrow(self.widen(hidden))))
+        return hidden
+
+
+class _AttentionAtOnePlace:
+    """With one query a sequence, no keys or values need be computed for its other places.
+
+    The query is taken back through the keys' weights, and the values' weights are applied after
+    the mixing. The keys' bias adds the same to every score, so it drops out.
+    """
+
+    def __init__(self, attention: Any, heads: int) -> None:
+        self._query = attention.query
+        self._key_weights = attention.key.weight.unflatten(0, (heads, -1))
+        self._value_weights = attention.value.weight.unflatten(0, (heads, -1))
+        self._value_bias: Tensor = attention.value.bias
+
+    def __call__(self, hidden: Tensor, lengths: list[int], picked: Tensor) -> Tensor:
+        heads, size, _ = self._key_weights.shape
+        queries = self._query(hidden[picked]).unflatten(1, (heads, size)) / size**0.5
+        # The letters stand for sequence, head, a head's size and the model's width.
+        probes = torch.einsum("shd,hdw->shw", queries, self._key_weights)
+        sequences = zip(probes, torch.split(hidden, lengths), strict=True)
+        mixed = torch.stack([(probe @ own.T).softmax(-1) @ own for probe, own in sequences])
+        values = torch.einsum("shw,hdw->shd", mixed, self._value_weights)
+        return values.flatten(1) + self._value_bias
+
 
 class PackedEncoder:
     """Takes over the checkpoint's layers; its embeddings and head stay where they are."""
@@ -46,10 +76,12 @@ class PackedEncoder:
         self._checkpoint = checkpoint
         self._base = base = checkpoint.model.base_model
         self._heads: int = base.config.num_attention_heads
-        self._layers = []
+        self._last_attention = _AttentionAtOnePlace(
+            base.encoder.layer[-1].attention.self, self._heads
+        )
+        self._layers: list[_Layer] = []
         while base.encoder.layer:  # one at a time, so that the weights are never held twice
             self._layers.append(_Layer(base.encoder.layer.pop(0), checkpoint.dtype))
-        self.depth = len(self._layers)
 
     def states(
         self,
@@ -71,11 +103,23 @@ class PackedEncoder:
             last = number == max(layers)
             if last:
                 hidden, attended = hidden[picked], attended[picked]
-            hidden = layer.merge_norm(hidden.add_(layer.merge(attended)))
-            hidden = layer.narrow_norm(hidden.add_(layer.narrow(layer.widen(hidden))))
+            hidden = layer.finish(hidden, attended)
             if number in layers:
                 found.append(hidden if last else hidden[picked])
         return found
+
+    def final_states(self, sequences: Sequence[Sequence[int]], places: Sequence[int]) -> Tensor:
+        """The last layer's state at one place in each sequence."""
+        lengths = [len(sequence) for sequence in sequences]
+        starts = accumulate(lengths[:-1], initial=0)
+        picked = self._checkpoint.tensor([s + p for s, p in zip(starts, places, strict=True)])
+        hidden = self._embed(sequences)
+        attended = torch.empty_like(hidden, dtype=self._checkpoint.dtype)
+        for layer in self._layers[:-1]:
+            self._attend(layer.query_key_value(hidden), lengths, attended)
+            hidden = layer.finish(hidden, attended)
+        attended = self._last_attention(hidden, lengths, picked)
+        return self._layers[-1].finish(hidden[picked], attended)
 
     def _embed(self, sequences: Sequence[Sequence[int]]) -> Tensor:
         padding = getattr(self._base.embeddings, "padding_idx", None)
