@@ -1,6 +1,7 @@
 """bert-base on CompLex single test, beside ONNX Runtime, OpenVINO and the fill-mask pipeline.
 
-It needs the `benchmarks` extra. Every contestant's model is loaded before the clock starts.
+It needs the `benchmarks` extra. Every contestant's model is loaded before the clock starts, and
+each gets as many threads as torch, which OMP_NUM_THREADS sets.
 """
 
 import argparse
@@ -26,10 +27,15 @@ RUNTIME_BATCH_TOKENS = (256, 512, 1024)
 ENTROPY_TOLERANCE = {"float32": 0.001, "bfloat16": 0.05}
 
 
+def clock() -> float:
+    """With one thread, processor time, which other work on the machine disturbs far less."""
+    return time.process_time() if torch.get_num_threads() == 1 else time.perf_counter()
+
+
 def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
+    started = clock()
     work()
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def best_size(work: Callable[[int], object], sizes: tuple[int, ...]) -> int:
@@ -57,13 +63,16 @@ def race(rows: pd.DataFrame, texts: list[str], home: Path, precision: str, round
     ours, taken = [], defaultdict(list)
     for _ in range(rounds):  # interleaved, so that a busy moment hits all alike
         empty_cache(home)
-        started = time.perf_counter()
+        started = clock()
+        built = store.build(rows, "cloze_bert")
+        ours.append(clock() - started)
+        if built["hits"].any():
+            raise SystemExit("The cache was not empty.")
         expected = store.matrix(rows, "cloze_bert")["cloze_bert_entropy"]
-        ours.append(time.perf_counter() - started)
         for name, work in contestants.items():
-            started = time.perf_counter()
+            started = clock()
             found = work()
-            taken[name].append(time.perf_counter() - started)
+            taken[name].append(clock() - started)
             # The median, since a mask written into the text can split a sentence differently.
             if np.median(abs(found - expected)) > ENTROPY_TOLERANCE[precision]:
                 raise SystemExit(f"{name} computes something else.")

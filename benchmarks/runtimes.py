@@ -1,4 +1,5 @@
 """A masked model under ONNX Runtime and OpenVINO, used as their makers advise."""
+# ruff: noqa: E402
 
 import os
 import sys
