@@ -1,3 +1,4 @@
+import json
 import shutil
 import string
 import sys
@@ -15,7 +16,7 @@ import torch
 import transformers
 from processes import imported_by, run
 
-from lcp_core import FeatureStore, LcpError, UnavailableError, check_feature
+from lcp_core import FeatureStore, LanguageError, LcpError, UnavailableError, check_feature
 from lcp_plugins.neural.checkpoint import best_device, has_bfloat16
 
 WORDS = ["the", "cat", "dog", "sat", "on", "a", "mat"]
@@ -409,6 +410,59 @@ def test_conformance(cli, tiny, feature, kind):
         cli("plugins", "check", feature, "--set", f"{feature}.model={tiny[kind]}").stdout
         == f"{feature}: ok\n"
     )
+
+
+@pytest.mark.parametrize(
+    ("feature", "config", "released", "kept"),
+    [
+        ("cloze_bert", {"model_type": "bert"}, "b5fa7bc34ba219419659e048", True),
+        ("word_states", {"model_type": "mpnet"}, "7227d5dc8e06797d07e44b5c", True),
+        ("context_states", {"model_type": "roberta"}, "0a3898dae60d7336fa0cb07b", True),
+        ("surprisal", {"model_type": "gpt2"}, "2d78b2777d765d6132045e28", True),
+        ("cloze_bert", {"model_type": "xlm-roberta"}, "b5fa7bc34ba219419659e048", False),
+        (
+            "word_states",
+            {"model_type": "bert", "vocab_size": 250037},
+            "7227d5dc8e06797d07e44b5c",
+            False,
+        ),
+    ],
+)
+def test_only_models_with_a_bare_marker_lose_their_cache(home, feature, config, released, kept):
+    """`released` is what the first release gives for this pin."""
+    pin = {"revision": "0" * 40, "config": {"hidden_size": 8, "num_hidden_layers": 2, **config}}
+    (home / "models" / "hub").mkdir(parents=True, exist_ok=True)
+    (home / "models" / "hub" / "pinned.json").write_text(json.dumps(pin))
+    for any_language in (False, True):
+        parameters = {feature: {"model": "pinned", "any_language": any_language}}
+        bound = FeatureStore().planner.rebind(feature, "en", parameters)
+        assert (bound.fingerprint == released) == kept
+
+
+@pytest.mark.parametrize(
+    ("feature", "kind"),
+    [
+        ("word_states", "bert"),
+        ("context_states", "bert"),
+        ("cloze_bert", "xlmr"),
+        ("surprisal", "gemma"),
+    ],
+)
+def test_a_model_serves_the_languages_on_its_card(tiny, feature, kind):
+    rows = [("der hund bellt", "hund")]
+    card = shutil.copytree(tiny[kind], Path("own")) / "README.md"
+    with pytest.raises(LanguageError, match="serves only en"):
+        FeatureStore(language="de").matrix(rows, feature)
+    with pytest.raises(LanguageError, match=f"--set {feature}.any_language=true"):
+        matrix(rows, feature, "de", model="./own")
+    insisted = matrix(rows, feature, "de", model="./own", any_language=True)
+    card.write_text("---\nlanguage: [multilingual, deu, no, code]\n---\n")
+    for language in ("de", "no", "en"):
+        assert matrix(rows, feature, language, model="./own").equals(insisted)
+    with pytest.raises(LanguageError, match="language fr"):
+        matrix(rows, feature, "fr", model="./own")
+    card.write_text("---\nlanguage: multilingual\n---\n")
+    assert matrix(rows, feature, "fr", model="./own").equals(insisted)
 
 
 def test_a_model_counts_by_its_contents_not_its_path(cli, tiny):

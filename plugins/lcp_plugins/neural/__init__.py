@@ -4,24 +4,43 @@ This module declares what they share. The others import torch, so a feature impo
 inside `compute`, which a warm cache never calls.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
-from lcp_core import HubModel, LcpError, Needs, Resources
+from lcp_core import Column, HubModel, LanguageError, LcpError, Needs, Resources
 
 Engine = TypeVar("Engine")
 
 PRECISIONS = ("auto", "float32", "bfloat16")
 _VOCABULARY_FILES = ("tokenizer.json", "*vocab*", "*.model", "*.spm", "*.tiktoken", "tekken.json")
+# These families split by WordPiece or by bytes, and so have no bare word marker.
+_WITHOUT_MARKER = (
+    "bart bert bloom deberta distilbert electra falcon gpt2 gpt_neo gpt_neox gptj longformer "
+    "mobilebert modernbert mpnet olmo olmo2 opt phi qwen2 qwen3 roberta"
+)
+# Some of their checkpoints borrow a tokenizer that has one. They name it, or its size shows it.
+_SENTENCEPIECE_TOKENIZERS = ("Albert", "Camembert", "DebertaV2", "Llama", "T5", "XLMRoberta")
+_XLMR_SIZES = (250_002, 250_037)
 
 
 class UsesLanguageModel:
-    """For features with the parameters `model` and `precision`."""
+    """For features with the parameters `model`, `precision` and `any_language`."""
 
     name: str
     parameters: Mapping[str, Any]
+    version: int
+    columns: Sequence[Column]
+    languages: Sequence[str] | None
+    neutral_parameters: Sequence[str] = ("any_language",)
     batch_size = 512
+
+    def configured(self, name: str, parameters: Mapping[str, Any]) -> Self:
+        twin: Self = super().configured(name, parameters)  # type: ignore[misc]
+        # The default model is known to be English, with no download. Another's card is asked.
+        if twin.model != self.model or twin.parameters["any_language"]:
+            twin.languages = None
+        return twin
 
     @property
     def model(self) -> HubModel:
@@ -38,6 +57,28 @@ class UsesLanguageModel:
         if (folder / "config.json").is_file() and not has_vocabulary:
             raise no_vocabulary(self.model.name)
         return Needs(models=(self.model,))
+
+    def resolve_columns(self, resources: Resources) -> Sequence[Column]:
+        language = resources.language
+        if language == "en" or self.parameters["any_language"]:
+            return self.columns
+        if not {language, "mul"} & set(resources.model_languages(self.model)):
+            raise LanguageError(
+                f"'{self.name}' does not serve the language {language}, as no card of the model "
+                f"{self.model.name} lists it. Choose a model that does, or insist with "
+                f"--set {self.name}.any_language=true."
+            )
+        return self.columns
+
+    def resolve_version(self, resources: Resources) -> int:
+        """Version 1 counted a bare word marker as a piece. Models without one keep their caches."""
+        config = resources.model_config(self.model)
+        unchanged = (
+            config.get("model_type") in _WITHOUT_MARKER.split()
+            and config.get("vocab_size") not in _XLMR_SIZES
+            and not str(config.get("tokenizer_class")).startswith(_SENTENCEPIECE_TOKENIZERS)
+        )
+        return self.version if unchanged else self.version + 1
 
     def engine(self, resources: Resources, kind: Callable[..., Engine]) -> Engine:
         engine = resources.load(self.model, kind, self.parameters["precision"], self.model.name)

@@ -12,7 +12,7 @@ _MISS = _TOP + 1
 class Cloze(UsesLanguageModel, ContextFeature):
     """How readily a language model fills the target's place with the target."""
 
-    parameters = {"model": "", "precision": "auto"}
+    parameters = {"model": "", "precision": "auto", "any_language": False}
     # The tolerances cover bfloat16, whose rounding depends on the rest of the batch.
     columns = (
         Column(
@@ -61,5 +61,9 @@ def register_features() -> list[Cloze]:
         Cloze("cloze_bart", model="facebook/bart-base"),
         Cloze("cloze_electra", model="google/electra-base-generator"),
         Cloze("cloze_xlnet", model="xlnet/xlnet-large-cased"),
-        MultilingualCloze("cloze_multilingual", model="google-bert/bert-base-multilingual-cased"),
+        MultilingualCloze(
+            "cloze_multilingual",
+            model="google-bert/bert-base-multilingual-cased",
+            any_language=True,
+        ),
     ]

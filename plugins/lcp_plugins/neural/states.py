@@ -27,6 +27,7 @@ class _States(UsesLanguageModel):
     columns: Sequence[Column] = (_VECTOR,)
 
     def resolve_columns(self, resources: Resources) -> Sequence[Column]:
+        super().resolve_columns(resources)
         self._layers(resources)
         return (
             replace(
@@ -69,6 +70,7 @@ class WordStates(_States, WordFeature):
         "model": "sentence-transformers/all-mpnet-base-v2",
         "precision": "auto",
         "layers": [],
+        "any_language": False,
     }
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
@@ -85,6 +87,7 @@ class ContextStates(_States, ContextFeature):
         "precision": "auto",
         "layers": [],
         "window": 0,
+        "any_language": False,
     }
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:

@@ -8,7 +8,12 @@ class Surprisal(UsesLanguageModel, ContextFeature):
     """How unexpected the target is to a model that reads left to right."""
 
     name = "surprisal"
-    parameters = {"model": "openai-community/gpt2", "precision": "auto", "window": 0}
+    parameters = {
+        "model": "openai-community/gpt2",
+        "precision": "auto",
+        "window": 0,
+        "any_language": False,
+    }
     columns = tuple(
         Column(name, description, tolerance=0.3, relative_tolerance=0.03)
         for name, description in {
