@@ -16,7 +16,7 @@ import torch
 import transformers
 from processes import imported_by, run
 
-from lcp_core import FeatureStore, LanguageError, LcpError, UnavailableError, check_feature
+from lcp_core import FeatureStore, LcpError, UnavailableError, check_feature
 from lcp_plugins.neural.checkpoint import best_device, has_bfloat16
 
 WORDS = ["the", "cat", "dog", "sat", "on", "a", "mat"]
@@ -451,15 +451,15 @@ def test_only_models_with_a_bare_marker_lose_their_cache(home, feature, config, 
 def test_a_model_serves_the_languages_on_its_card(tiny, feature, kind):
     rows = [("der hund bellt", "hund")]
     card = shutil.copytree(tiny[kind], Path("own")) / "README.md"
-    with pytest.raises(LanguageError, match="serves only en"):
+    with pytest.raises(UnavailableError, match="serves only en"):
         FeatureStore(language="de").matrix(rows, feature)
-    with pytest.raises(LanguageError, match=f"--set {feature}.any_language=true"):
+    with pytest.raises(UnavailableError, match=f"--set {feature}.any_language=true"):
         matrix(rows, feature, "de", model="./own")
     insisted = matrix(rows, feature, "de", model="./own", any_language=True)
     card.write_text("---\nlanguage: [multilingual, deu, no, code]\n---\n")
     for language in ("de", "no", "en"):
         assert matrix(rows, feature, language, model="./own").equals(insisted)
-    with pytest.raises(LanguageError, match="language fr"):
+    with pytest.raises(UnavailableError, match="language fr"):
         matrix(rows, feature, "fr", model="./own")
     card.write_text("---\nlanguage: multilingual\n---\n")
     assert matrix(rows, feature, "fr", model="./own").equals(insisted)

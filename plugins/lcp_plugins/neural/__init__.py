@@ -56,7 +56,7 @@ class UsesLanguageModel:
         has_vocabulary = any(any(folder.glob(pattern)) for pattern in _VOCABULARY_FILES)
         if (folder / "config.json").is_file() and not has_vocabulary:
             raise no_vocabulary(self.model.name)
-        return Needs(models=(self.model,))
+        return Needs(models=(self.model,), tokens=False)
 
     def resolve_columns(self, resources: Resources) -> Sequence[Column]:
         language = resources.language

@@ -41,8 +41,8 @@ class _Layer:
     def finish(self, hidden: Tensor, attended: Tensor) -> Tensor:
         """All that follows the attention. It overwrites `hidden`."""
         hidden = self.merge_norm(hidden.add_(self.merge(attended)))
-        hidden = self.narrow_norm(hidden.add_(self.narrow(self.widen(hidden))))
-        return hidden
+        output: Tensor = self.narrow_norm(hidden.add_(self.narrow(self.widen(hidden))))
+        return output
 
 
 class _AttentionAtOnePlace:
