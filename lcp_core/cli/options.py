@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lcp_core.errors import LcpError, missing_extra
+from lcp_core.errors import LcpError, missing_extra, warn
 
 if TYPE_CHECKING:
     from lcp_core.models.training import Design
@@ -83,6 +83,8 @@ def make_store(
         outer = outer.parent
     cache = arguments.pop("cache_dir") or True
     store = FeatureStore(cache=not no_cache and cache, progress=True, **arguments)
+    store.planner.strict = True
+    context.call_on_close(functools.partial(_tell_unused_settings, store))
     if jobs and scheduler:
         raise LcpError("--jobs starts workers, and --scheduler uses existing ones. Give only one.")
     if scheduler or (jobs and jobs > 1):
@@ -93,6 +95,11 @@ def make_store(
         cluster = Cluster(store, jobs=jobs, scheduler=scheduler)
         store.orchestrator.workers = context.with_resource(cluster)
     return store
+
+
+def _tell_unused_settings(store: FeatureStore) -> None:
+    for name in store.planner.unused_settings():
+        warn(f"--set names '{name}', which is no feature or alias that this command used.")
 
 
 def _make_reading(**arguments: Any) -> ReadOptions:

@@ -1,30 +1,77 @@
-"""Answering a Python caller with a frame that lines up with the rows that they gave."""
+"""Answering a Python caller with the kind of frame that they gave, row for row.
+
+polars and Hugging Face's datasets are told by their types' names, so neither is a dependency.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import json
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
+
+from lcp_core.datasets.labels import read_labelled
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
+from lcp_core.datasets.writers import PROVENANCE_KEY, Provenance, arrow_table
 from lcp_core.matrix import Matrix, concatenate, to_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
+Frame: TypeAlias = "pd.DataFrame | Any"
+"""pandas's, unless the rows came from polars, Arrow or `Dataset.map`."""
 
-def frame_like(source: Any, chunks: Iterable[tuple[Rows, Matrix]]) -> pd.DataFrame:
+
+def frame_like(
+    source: Any, chunks: Iterable[tuple[Rows, Matrix]], provenance: Provenance | None = None
+) -> Frame:
     ids: list[str] = []
     matrices = []
     for rows, matrix in chunks:
-        ids += rows.ids
+        ids += rows.ids if isinstance(source, str | Path) else []
         matrices.append(matrix)
-    return to_frame(concatenate(matrices), _index(source, ids))
+    matrix = concatenate(matrices)
+    library = type(source).__module__.partition(".")[0]
+    if library == "datasets" and isinstance(source, Mapping):
+        return matrix  # `map` adds a dictionary's columns to the dataset's own
+    if library == "polars":
+        import polars
+
+        return polars.from_arrow(arrow_table(_without_half_precision(matrix)))
+    if library == "pyarrow":
+        metadata = {PROVENANCE_KEY: json.dumps(provenance())} if provenance else None
+        return arrow_table(matrix).replace_schema_metadata(metadata)
+    frame = to_frame(matrix, _index(source, ids, len(next(iter(matrix.values())))))
+    frame.attrs = {"provenance": provenance()} if provenance else {}
+    return frame
 
 
-def _index(source: Any, ids: list[str]) -> pd.Index[Any]:
+def clean_frame(data: DatasetReader, *, labels: bool) -> pd.DataFrame:
+    import pandas as pd
+
+    labelled = read_labelled([data], needs_context=False) if labels else None
+    rows = labelled.rows if labelled else data.read(needs_context=False)
+    starts, ends = (pd.array([s and s[end] for s in rows.spans], "Int64") for end in (0, 1))
+    table: dict[str, Any] = {"id": rows.ids, "sentence": rows.sentences, "token": rows.targets}
+    table |= {"start": starts, "end": ends, "language": rows.languages}
+    others = {name: cells.values() for name, cells in rows.fields.items() if name not in table}
+    if labelled:
+        numbers = {"complexity": labelled.scores, "label": labelled.classes}
+        others = {name: cells for name, cells in others.items() if name not in numbers}
+        table |= {name: values for name, values in numbers.items() if values is not None}
+    return pd.DataFrame(table | others)
+
+
+def _without_half_precision(matrix: Matrix) -> Matrix:
+    return {n: v.astype(np.float32) if v.dtype == np.float16 else v for n, v in matrix.items()}
+
+
+def _index(source: Any, ids: list[str], count: int) -> pd.Index[Any]:
     import pandas as pd
 
     if isinstance(source, pd.DataFrame | pd.Series):
         return source.index.copy()
-    return pd.Index(ids, name="id") if isinstance(source, str | Path) else pd.RangeIndex(len(ids))
+    return pd.Index(ids, name="id") if isinstance(source, str | Path) else pd.RangeIndex(count)

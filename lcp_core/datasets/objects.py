@@ -4,14 +4,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from lcp_core.errors import LcpError
-from lcp_core.tables.sources import is_collection
+from lcp_core.tables.sources import is_collection, is_frame
 
 _HEADERS = {1: ["token"], 2: ["sentence", "token"], 4: ["sentence", "token", "start", "end"]}
 
 
 def name_columns(source: Any) -> Any:
     """A frame, a dictionary of columns, or a list of dictionaries."""
-    if hasattr(source, "columns") or hasattr(source, "read_all"):
+    if is_frame(source):
         return source
     if isinstance(source, Mapping):
         return source if all(map(is_collection, source.values())) else [source]

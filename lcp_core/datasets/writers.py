@@ -81,7 +81,7 @@ def write_stream(
     chunks: Iterable[Chunk], stream: IO[bytes], format: str, provenance: Provenance | None = None
 ) -> None:
     if format in ("parquet", "arrow"):
-        _write_columnar(map(_arrow_table, chunks), stream, format, provenance)
+        _write_columnar(map(arrow_table, chunks), stream, format, provenance)
     elif format == "jsonl":
         for chunk in _slices(chunks):
             stream.write(_json_lines(chunk).encode())
@@ -116,7 +116,7 @@ def _slices(chunks: Iterable[Chunk]) -> Iterator[Chunk]:
             yield {name: values[start : start + step] for name, values in chunk.items()}
 
 
-def _arrow_table(chunk: Chunk) -> pa.Table:
+def arrow_table(chunk: Chunk) -> pa.Table:
     return pa.Table.from_arrays(list(map(_arrow_array, chunk.values())), list(chunk))
 
 

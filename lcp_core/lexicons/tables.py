@@ -19,7 +19,7 @@ from lcp_core.language.text import lexicon_key, slug
 from lcp_core.lexicons.database import SortedEntries
 from lcp_core.tables.numbers import NumberColumn, holds_numbers, settle
 from lcp_core.tables.options import BadRows, ReadOptions
-from lcp_core.tables.sources import Purpose, is_collection, open_table
+from lcp_core.tables.sources import Purpose, is_collection, is_frame, open_table
 from lcp_core.tables.table import Body, Table, filled_width
 
 _WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
@@ -84,13 +84,13 @@ def _name_columns(source: Any) -> Any:
         frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
         named = not {slug(str(label)) for label in frame.columns}.isdisjoint(_WORD_HEADERS)
         return frame if named else frame.reset_index(names=frame.index.name or "word")
-    if hasattr(source, "columns") or hasattr(source, "read_all"):
+    if is_frame(source):
         return source
     if isinstance(source, Mapping):
         return _name_mapping(source)
     if not is_collection(source):
         raise LcpError(f"a lexicon must be a file, a frame or a list, not {type(source).__name__}.")
-    rows = list(source)
+    rows = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
     if rows and all(isinstance(row, Mapping) for row in rows):
         return rows
     if not any(map(is_collection, rows)):

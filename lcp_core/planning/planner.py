@@ -4,6 +4,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
+from lcp_core.errors import LcpError, suggest, warn
 from lcp_core.lexicons.store import LexiconStore
 from lcp_core.planning.binding import Binder, BoundFeature
 from lcp_core.planning.plan import Plan, make_plan
@@ -30,6 +31,8 @@ class Planner:
         self.skip_unavailable = skip_unavailable
         self._configured, self._given = configured, given
         self._planned: set[str] = set()
+        #: A command has just this one run, so there a doubtful setting is an error.
+        self.strict = False
         self._lock = threading.Lock()
 
     def binder(self, parameters: Parameters | None = None) -> Binder:
@@ -51,6 +54,24 @@ class Planner:
         with self._lock:
             chosen, binder = self.select(features), self.binder(parameters)
             self._planned.update(spec.name for spec in chosen)
-            for name in self._given.keys() - self._planned:
-                binder.feature(FeatureSpec(name, name))  # a misspelt setting must not pass unseen
+            self._check_settings(binder)
             return make_plan(chosen, binder, languages or [self.language], self.skip_unavailable)
+
+    def unused_settings(self) -> list[str]:
+        """The names, of no feature, that were given parameters and that no plan has used yet."""
+        return sorted(self._given.keys() - self._planned - self._registry.features.items.keys())
+
+    def _check_settings(self, binder: Binder) -> None:
+        """A name may be an alias that a later call will use, or a misspelling."""
+        features = self._registry.features.items.keys()
+        for name in (self._given.keys() & features) - self._planned:
+            binder.feature(FeatureSpec(name, name))  # fails for a parameter that it lacks
+        for name in self.unused_settings():
+            in_use = (
+                self._planned - self._given.keys()
+            )  # one with settings of its own was not meant
+            if hint := suggest(name, (features | in_use) if self.strict else in_use):
+                message = f"'{name}' is given parameters, but is no feature or alias in use.{hint}"
+                if self.strict:
+                    raise LcpError(message)
+                warn(message)

@@ -89,6 +89,11 @@ def _file_table(
     return Table(name, delimited.__iter__, separator=delimited.separator)
 
 
+def is_frame(source: object) -> bool:
+    """Of pandas, polars or Arrow."""
+    return any(hasattr(type(source), name) for name in ("columns", "read_all"))
+
+
 def is_collection(value: object) -> bool:
     return not isinstance(value, str | bytes) and isinstance(value, Iterable)
 
@@ -117,7 +122,7 @@ def _python_table(source: Any, name: str) -> Table:
     if isinstance(source, list):
         return records_table(name, lambda: enumerate(source, 1))
     if not hasattr(source, "items"):  # Arrow and polars
-        table = pa.table(source)
+        table = pa.table(source.collect() if hasattr(source, "collect") else source)
         return _arrow_table(name, table.column_names, partial(table.to_batches, _BATCH_ROWS))
     header = [str(label) for label, _ in source.items()]
     columns = [list(c.values() if isinstance(c, Mapping) else c) for _, c in source.items()]
