@@ -36,6 +36,12 @@ from .lexicons.lookup import Rating as Rating
 from .marking.marker import mark as mark
 from .matrix import Matrix as Matrix
 from .matrix import to_array as to_array
+from .models.applying import explain as explain
+from .models.applying import predict as predict
+from .models.evaluation import compare as compare
+from .models.evaluation import evaluate as evaluate
+from .models.experiments import ablate as ablate
+from .models.experiments import reproduce as reproduce
 from .models.model import Model as Model
 from .models.model import load_model as load_model
 from .models.training import train as train

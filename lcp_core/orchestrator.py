@@ -1,18 +1,17 @@
 """Rows in, matrix out: read the hits, compute the misses in batches, commit each batch."""
 
-import gc
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from lcp_core._utils.arrays import distinct
 from lcp_core._utils.progress import progress_bar
 from lcp_core.cache import FORMAT, FeatureCache, cache_folder_for
 from lcp_core.catalogue.weights import ModelSource
@@ -20,10 +19,12 @@ from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
+from lcp_core.language.bulk import Words, split_all
 from lcp_core.language.text import Tokens, clean_word
 from lcp_core.matrix import Matrix, concatenate
 from lcp_core.planning.binding import BoundFeature, Declared, blaming
-from lcp_core.planning.inputs import DistinctInputs, distinct
+from lcp_core.planning.inputs import DistinctInputs
+from lcp_core.planning.memory import LoadedModels, RecentValues
 from lcp_core.planning.plan import Plan, PlannedFeature
 from lcp_core.planning.records import (
     Item,
@@ -39,8 +40,8 @@ States = Mapping[str, Mapping[str, NDArray[Any]]]
 Computed = tuple[Sequence[Item], Records, Mapping[str, str]]
 """A batch, its values, and notes on how they were computed."""
 
-_REMEMBERED_ITEMS = 150_000
-_REMEMBERED_BYTES = 4 * 2**20
+_CHUNK_BYTES = 16 * 2**20
+_MOST_CHUNK_ROWS = 50_000
 
 
 class Workers(Protocol):
@@ -64,6 +65,15 @@ class Run:
     tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
     #: By the name of the language that split the sentence, then by sentence.
     tokens: dict[str, dict[str, Tokens]] = field(default_factory=lambda: defaultdict(dict))
+    #: By the same name, and the sentences of a batch.
+    words: dict[tuple[str, ...], Words] = field(default_factory=dict)
+
+
+class _Group(NamedTuple):
+    """The rows of a chunk that are in one language."""
+
+    rows: NDArray[Any]
+    inputs: DistinctInputs
 
 
 class Orchestrator:
@@ -73,59 +83,52 @@ class Orchestrator:
         #: False keeps one pretrained model in memory at a time.
         self.keep_models = False
         self._caches: dict[str, FeatureCache] = {}
-        self._remembered: dict[str, dict[Item, bytes]] = defaultdict(dict)
-        self._models: dict[Hashable, Any] = {}
-        self._model_lock = threading.RLock()
+        self._recent: dict[str, RecentValues] = {}
+        self._models = LoadedModels(home)
 
     def stream(self, data: DatasetReader, plan: Plan, run: Run) -> Iterator[tuple[Rows, Matrix]]:
         with progress_bar(data.name, shown=self.progress) as bar:
-            for rows in data.chunks(needs_context=plan.needs_context):
+            for rows in data.chunks(needs_context=plan.needs_context, size=_chunk_rows(plan)):
                 yield rows, self._chunk_matrix(plan, rows, run)
                 bar.update(len(rows))
 
     def matrix(self, plan: Plan, rows: Rows, run: Run | None = None) -> Matrix:
         """For rows that are already in memory."""
-        run = run or Run()
-        if len(rows) <= CHUNK_ROWS:
+        run, size = run or Run(), _chunk_rows(plan)
+        if len(rows) <= size:
             return self._chunk_matrix(plan, rows, run)
-        starts = range(0, len(rows), CHUNK_ROWS)
-        chunks = (rows.take(range(at, min(at + CHUNK_ROWS, len(rows)))) for at in starts)
+        starts = range(0, len(rows), size)
+        chunks = (rows.take(range(at, min(at + size, len(rows)))) for at in starts)
         return concatenate([self._chunk_matrix(plan, chunk, run) for chunk in chunks])
 
     def _chunk_matrix(self, plan: Plan, rows: Rows, run: Run) -> Matrix:
         run.tokens.clear()
+        run.words.clear()
         groups = _by_language(rows)
         matrix: Matrix = {}
         for member in plan.members:
             started = time.perf_counter()
-            records = self._member_records(member, groups, len(rows), run)
-            matrix.update((name, records[column.name]) for name, column in member.columns.items())
+            own = self._member_columns(member, groups, len(rows), run)
+            matrix.update((name, own[column.name]) for name, column in member.columns.items())
             run.tallies[member.spec.name].seconds += time.perf_counter() - started
         return matrix
 
     def values(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Records:
         """The records of distinct `items`: from memory, else from disk, else computed."""
-        if isinstance(bound.feature, ContextFeature) and not self.cache_of(bound):
-            parts = [records for _, records, _ in self._in_batches(bound, items, run)]
-            run.tallies[bound.feature.name].misses += len(items)
-            return np.concatenate(parts) if parts else np.empty(0, bound.dtype)
-        remembered = self._remembered[bound.cache_id]
-        found: list[Any] = list(map(remembered.get, items))
-        if not all(found):
-            wanted = [item for item, value in zip(items, found, strict=True) if value is None]
-            new = self._read_or_compute(bound, wanted, run)
-            found = [value or new[item] for item, value in zip(items, found, strict=True)]
-            room = min(_REMEMBERED_ITEMS, _REMEMBERED_BYTES // bound.dtype.itemsize)
-            if len(remembered) + len(new) > room:
-                remembered.clear()
-            if len(new) <= room and not isinstance(bound.feature, ContextFeature):
-                remembered.update(new)
-        return np.frombuffer(b"".join(found), bound.dtype)
+        if not isinstance(bound.feature, ContextFeature):
+            return _joined(self._word_records(bound, items, run), bound)
+        # A context seldom comes twice in one process, so none is kept in memory.
+        if self.cache_of(bound):
+            found = self._read_or_compute(bound, items, run)
+            return _joined([found[item] for item in items], bound)
+        parts = [records for _, records, _ in self._in_batches(bound, items, run)]
+        run.tallies[bound.feature.name].misses += len(items)
+        return np.concatenate(parts) if parts else np.empty(0, bound.dtype)
 
     def compute(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Computed:
         """One call of the plugin, with no cache."""
         resources = BatchResources(self, bound, items, run)
-        with self._model_lock if bound.models else nullcontext(), blaming(bound.owner):
+        with self._models.lock if bound.models else nullcontext(), blaming(bound.owner):
             output = bound.feature.compute(resources.inputs, resources)  # type: ignore[attr-defined]
         return items, to_records(output, len(items), bound.columns, bound.owner), resources.notes
 
@@ -167,42 +170,48 @@ class Orchestrator:
         loader: Callable[..., Loaded],
         *args: Hashable,
     ) -> Loaded:
-        key = (bound.declared("model", bound.models, source).revision, loader, args)
-        with self._model_lock:
-            if key not in self._models:
-                if self._models and not self.keep_models:
-                    self._models.clear()
-                    gc.collect()  # a model with a spec cycle would stay until a later sweep
-                self._models[key] = loader(source.fetch(self.home), *args)
-            model: Loaded = self._models[key]
-            return model
+        revision = bound.declared("model", bound.models, source).revision
+        return self._models.get(source, revision, loader, args, keep_others=self.keep_models)
 
-    def _member_records(
-        self,
-        member: PlannedFeature,
-        groups: Mapping[str, tuple[Any, DistinctInputs]],
-        count: int,
-        run: Run,
-    ) -> Records:
-        dtype = next(iter(member.bounds.values())).dtype
-        whole = len(groups) == 1 and groups.keys() <= member.bounds.keys()
-        records = np.empty(0, dtype) if whole else unknown_records(count, dtype)
-        for language, (places, inputs) in groups.items():
-            if language not in member.bounds:
-                continue
-            bound, ranker = member.bounds[language], member.rankers.get(language)
-            splitter = member.splitters.get(language, bound.tools).splitter
-            view = inputs.of(bound, member.spec.part, self._commonness(ranker, run), splitter)
-            key = (bound.fingerprint, id(view))
-            if key not in inputs.answered:
-                values = self.values(bound, view.items, run)
-                if isinstance(bound.feature, ContextFeature):  # place -1: the target was not found
-                    values = np.concatenate([values, unknown_records(1, dtype)])
-                inputs.answered[key] = values.take(view.places)
-            if whole:
-                return inputs.answered[key]
-            records[places] = inputs.answered[key]
-        return records
+    def _member_columns(
+        self, member: PlannedFeature, groups: Mapping[str, _Group], count: int, run: Run
+    ) -> Matrix:
+        """Rows in a language that the feature does not serve are unknown."""
+        served = [language for language in groups if language in member.bounds]
+        if len(served) == len(groups) == 1:
+            return self._in_language(member, served[0], groups[served[0]].inputs, run)
+        records = unknown_records(count, next(iter(member.bounds.values())).dtype)
+        for language in served:
+            rows, inputs = groups[language]
+            for name, values in self._in_language(member, language, inputs, run).items():
+                records[name][rows] = values
+        return {name: records[name] for name in records.dtype.names or ()}
+
+    def _in_language(
+        self, member: PlannedFeature, language: str, inputs: DistinctInputs, run: Run
+    ) -> Matrix:
+        bound = member.bounds[language]
+        commonness = self._commonness(member.rankers.get(language), run)
+        splitter = member.splitters.get(language, bound.tools).splitter
+        view = inputs.of(bound, member.spec.part, commonness, splitter)
+        key = (bound.fingerprint, id(view))
+        if key not in inputs.answered:
+            records = self.values(bound, view.items, run)
+            if isinstance(bound.feature, ContextFeature):
+                # A target that is not in its sentence has the place -1, which takes this last one.
+                records = np.concatenate([records, unknown_records(1, bound.dtype)])
+            inputs.answered[key] = {c.name: records[c.name][view.places] for c in bound.columns}
+        return inputs.answered[key]
+
+    def _word_records(self, bound: BoundFeature, words: Sequence[Item], run: Run) -> list[bytes]:
+        recent = self._recent.setdefault(bound.cache_id, RecentValues(bound.dtype.itemsize))
+        records = recent.get(words)
+        if all(records):
+            return records
+        pairs = list(zip(words, records, strict=True))
+        new = self._read_or_compute(bound, [word for word, record in pairs if not record], run)
+        recent.add(new)
+        return [record or new[word] for word, record in pairs]
 
     def _commonness(
         self, ranker: BoundFeature | None, run: Run
@@ -212,7 +221,7 @@ class Orchestrator:
         return lambda words: self.values(ranker, words, run)[ranker.columns[0].name].tolist()
 
     def _read_or_compute(
-        self, bound: BoundFeature, items: list[Item], run: Run
+        self, bound: BoundFeature, items: Sequence[Item], run: Run
     ) -> dict[Item, bytes]:
         cache, tally = self.cache_of(bound), run.tallies[bound.feature.name]
         found: dict[Item, bytes] = {}
@@ -275,9 +284,9 @@ class BatchResources(Declared):
     def feature(self, name: str, words: Sequence[str]) -> Records:
         needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
         written = distinct(words)
-        cleaned = distinct(map(clean_word, written.items))
+        cleaned = written.mapped(map(clean_word, written.items))
         values = self._orchestrator.values(needed, cleaned.items, self._run)
-        return np.asarray(values.take(cleaned.places[written.places]))
+        return np.asarray(values.take(cleaned.places))
 
     def field(self, name: str) -> list[str]:
         places = {field: place for place, field in enumerate(self._bound.needs.fields)}
@@ -289,6 +298,13 @@ class BatchResources(Declared):
         known = self._run.tokens[splitter.name]
         return known.get(sentence) or known.setdefault(sentence, splitter.tokens(sentence))
 
+    def words(self, sentences: Sequence[str]) -> Words:
+        splitter = self._bound.tools.splitter
+        key = (splitter.name, *sentences)
+        if key not in self._run.words:
+            self._run.words[key] = split_all(sentences, self.tokens, splitter.splits_plainly)
+        return self._run.words[key]
+
     def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
         return self._orchestrator.load(self._bound, source, loader, *args)
 
@@ -296,9 +312,23 @@ class BatchResources(Declared):
         self.notes.update(facts)
 
 
-def _by_language(rows: Rows) -> dict[str, tuple[Any, DistinctInputs]]:
-    languages = set(rows.languages)
-    if len(languages) == 1:
-        return {languages.pop(): (slice(None), DistinctInputs(rows))}
-    places = {code: np.flatnonzero(np.array(rows.languages) == code) for code in sorted(languages)}
-    return {code: (chosen, DistinctInputs(rows.take(chosen))) for code, chosen in places.items()}
+def _chunk_rows(plan: Plan) -> int:
+    """Large chunks spread the work of each over many rows, but vectors make a row wide."""
+    row_bytes = sum(next(iter(member.bounds.values())).dtype.itemsize for member in plan.members)
+    return max(CHUNK_ROWS, min(_MOST_CHUNK_ROWS, _CHUNK_BYTES // max(1, row_bytes)))
+
+
+def _joined(records: list[bytes], bound: BoundFeature) -> Records:
+    return np.frombuffer(b"".join(records), bound.dtype)
+
+
+def _by_language(rows: Rows) -> dict[str, _Group]:
+    codes, places = rows.distinct_languages
+    groups = {}
+    for place, code in enumerate(codes):
+        own = np.flatnonzero(places == place)
+        if own.size:
+            groups[code] = _Group(
+                own, DistinctInputs(rows if own.size == len(rows) else rows.take(own))
+            )
+    return groups

@@ -10,7 +10,11 @@ from lcp_core.planning.plan import Plan, PlannedFeature
 
 def provenance(plan: Plan, orchestrator: Orchestrator) -> dict[str, Any]:
     bounds = plan.all_bounds()
-    lexicons = {name: asdict(lex.about) for bound in bounds for name, lex in bound.lexicons.items()}
+    lexicons: dict[str, dict[str, Any]] = {}
+    for name, lexicon in (pair for bound in bounds for pair in bound.lexicons.items()):
+        about = asdict(lexicon.about)
+        if lexicons.setdefault(name, about) != about:  # a name's table in a further language
+            lexicons[f"{name}.{lexicon.about.language}"] = about
     for about in lexicons.values():
         del about["declared"]
     citations = [about["citation"] for about in lexicons.values()]

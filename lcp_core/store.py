@@ -274,6 +274,48 @@ class FeatureStore:
         )
         return asdict(about)
 
+    def remove_lexicon(self, name: str, *, purge: bool = False) -> None:
+        """Remove a lexicon that you added.
+
+        Parameters
+        ----------
+        name
+            The lexicon. If it has tables in several languages, the store's language says which.
+        purge
+            Delete it for good, rather than keep it for `restore_lexicon`.
+
+        Examples
+        --------
+        >>> store = FeatureStore()
+        >>> _ = store.add_lexicon("ours", ["river"])
+        >>> store.remove_lexicon("ours")
+        >>> "ours" in store.features().index
+        False
+        """
+        self.lexicon_store.remove(name, self.language, purge=purge)
+
+    def restore_lexicon(self, name: str) -> dict[str, Any]:
+        """Bring back the table that was last replaced or removed.
+
+        Parameters
+        ----------
+        name
+            The lexicon.
+
+        Returns
+        -------
+        What that table records about itself.
+
+        Examples
+        --------
+        >>> store = FeatureStore()
+        >>> _ = store.add_lexicon("ours", ["river", "writ"])
+        >>> store.remove_lexicon("ours")
+        >>> store.restore_lexicon("ours")["entries"]
+        2
+        """
+        return asdict(self.lexicon_store.restore(name, self.language))
+
     def lexicon(self, name: str) -> pd.DataFrame:
         """A whole lexicon.
 
@@ -291,9 +333,65 @@ class FeatureStore:
         >>> float(FeatureStore().lexicon("aoa").at["aardvark", "years"])
         9.89
         """
-        stored = self.lexicon_store.get(name)
+        stored = self.lexicon_store.get(name, self.language)
         entries = [[word, *values] for word, values in stored.entries()]
         return _frame(entries, "word", ["word", *stored.columns])
+
+    def features(self) -> pd.DataFrame:
+        """The features, by name.
+
+        Examples
+        --------
+        >>> FeatureStore().features().at["aoa", "kind"]
+        'word'
+        """
+        from lcp_core.admin import listing
+
+        return _frame(listing.features(self), "name")
+
+    def sets(self) -> pd.DataFrame:
+        """The feature sets, by name.
+
+        Examples
+        --------
+        >>> FeatureStore().sets().at["lexical", "features"][0]
+        'default'
+        """
+        from lcp_core.admin import listing
+
+        return _frame(listing.feature_sets(self), "name")
+
+    def lexicons(self) -> pd.DataFrame:
+        """The lexicons, with their licences and whether they are loaded.
+
+        Examples
+        --------
+        >>> FeatureStore().lexicons().at["cmudict", "licence"]
+        'BSD-2-Clause'
+        """
+        from lcp_core.admin import listing
+
+        return _frame(listing.lexicons(self), "name")
+
+    def datasets(self) -> pd.DataFrame:
+        """The datasets that can be named in place of a file.
+
+        Examples
+        --------
+        >>> FeatureStore().datasets().at["lexcomspal2", "language"]
+        'es'
+        """
+        return _declared(self.registry.datasets, "language", "licence", "commercial", "citation")
+
+    def models(self) -> pd.DataFrame:
+        """The shipped models.
+
+        Examples
+        --------
+        >>> FeatureStore().models().at["complex", "languages"][0]
+        'en'
+        """
+        return _declared(self.registry.models, "description", "languages", "licence", "commercial")
 
     def open(self, source: Any, options: ReadOptions | None = None) -> DatasetReader:
         """For the package's own modules: a dataset that is read chunk by chunk."""
@@ -339,6 +437,11 @@ class _Module:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return import_module, (self.name,)
+
+
+def _declared(shelf: Iterable[Any], *keys: str) -> pd.DataFrame:
+    columns = ["name", *keys]
+    return _frame([[getattr(item, key) for key in columns] for item in shelf], "name", columns)
 
 
 def _frame(rows: list[Any], index: str, columns: list[str] | None = None) -> pd.DataFrame:

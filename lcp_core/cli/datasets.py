@@ -18,7 +18,7 @@ def datasets(as_json: bool, store: FeatureStore) -> None:
     from lcp_core.datasets.fields import GENERAL_FORMATS
 
     found = [
-        {"name": d.name, "language": d.language, "licence": d.licence, "citation": d.citation}
+        {key: getattr(d, key) for key in ("name", "language", "licence", "commercial", "citation")}
         for d in store.registry.datasets
     ]
     formats = GENERAL_FORMATS | {

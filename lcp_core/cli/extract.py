@@ -54,8 +54,10 @@ def extract(
         from lcp_core.models.model import load_model
 
         loaded = load_model(model, store=store, trust=trust)
-        plan, run = loaded.plan(dataset.languages), Run(loaded.states)
+        plan = loaded.plan(dataset.languages)
+        stream = loaded.feature_stream(dataset, plan)
     else:
-        plan, run = store.planner.plan(features or store.default_features, dataset.languages), Run()
-    chunks = writers.with_text(store.orchestrator.stream(dataset, plan, run), kept)
+        plan = store.planner.plan(features or store.default_features, dataset.languages)
+        stream = store.orchestrator.stream(dataset, plan, Run())
+    chunks = writers.with_text(stream, kept)
     writers.write_file(chunks, output, format, lambda: provenance(plan, store.orchestrator))

@@ -15,7 +15,6 @@ import click
 from lcp_core.errors import LcpError, missing_extra, warn
 
 if TYPE_CHECKING:
-    from lcp_core.models.training import Design
     from lcp_core.store import FeatureStore
     from lcp_core.tables.options import ReadOptions
 
@@ -108,12 +107,6 @@ def _make_reading(**arguments: Any) -> ReadOptions:
     return ReadOptions(**arguments)
 
 
-def _make_design(**arguments: Any) -> Design:
-    from lcp_core.models.training import Design
-
-    return Design(**arguments)
-
-
 _FOLDER = click.Path(path_type=Path, file_okay=False)
 _HOME = (
     click.Option(["--home"], type=_FOLDER, help="Where lexicons and the cache live."),
@@ -169,24 +162,6 @@ with_local_store = OptionGroup("store", make_store, *_HOME, *_COMPUTING)
 with_store = OptionGroup("store", make_store, *_HOME, *_COMPUTING, *_WORKERS)
 with_table = OptionGroup("reading", _make_reading, *_TABLE)
 with_reading = OptionGroup("reading", _make_reading, _FORMAT, *_TABLE)
-with_design = OptionGroup(
-    "design",
-    _make_design,
-    click.Option(["-f", "--features"], multiple=True, help=_FEATURES_HELP),
-    click.Option(
-        ["-r", "--regressor"],
-        help="lightgbm (the default), forest, xgboost, mlp, ridge, kernel_ridge, stack, or the "
-        "import path of a scikit-learn estimator.",
-    ),
-    click.Option(
-        ["--option", "options"],
-        multiple=True,
-        callback=json_pairs,
-        metavar="NAME=VALUE",
-        help="Change one of the regressor's options.",
-    ),
-    click.Option(["--recipe"], help="lexical, fast, best, forest or sent2vec."),
-)
 
 features_option = click.option("-f", "--features", multiple=True, help=_FEATURES_HELP)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

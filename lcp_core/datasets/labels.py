@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,35 +23,11 @@ class Labelled:
     rows: Rows
     scores: NDArray[Any] | None
     classes: NDArray[Any] | None
-    #: The name of each row's dataset.
-    sources: NDArray[Any]
-
-    @property
-    def gold(self) -> NDArray[Any]:
-        """What a model's score is held against."""
-        gold = self.classes if self.scores is None else self.scores
-        assert gold is not None
-        return gold
-
-    def take(self, places: NDArray[Any]) -> Self:
-        scores, classes = (None if v is None else v[places] for v in (self.scores, self.classes))
-        return type(self)(self.rows.take(places), scores, classes, self.sources[places])
 
 
 def read_labelled(datasets: Sequence[DatasetReader], *, needs_context: bool = True) -> Labelled:
-    """All the rows together, with the kinds of label that every dataset has."""
-    parts = [_read_one(data, needs_context) for data in datasets]
-
-    def join(columns: list[NDArray[Any] | None]) -> NDArray[Any] | None:
-        present = [column for column in columns if column is not None]
-        return np.concatenate(present) if len(present) == len(columns) else None
-
-    scores, classes = join([p.scores for p in parts]), join([p.classes for p in parts])
-    if scores is None and classes is None:
-        names = " and ".join(data.name for data in datasets)
-        raise LcpError(f"{names} share no kind of label: some have scores, and some only 0 or 1.")
-    sources = np.concatenate([part.sources for part in parts])
-    return Labelled(Rows.concatenate([part.rows for part in parts]), scores, classes, sources)
+    (data,) = datasets
+    return _read_one(data, needs_context)
 
 
 def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
@@ -83,7 +59,7 @@ def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
             f"{data.name} has no labels. Name that column `complexity`, or say which it is with "
             "--column complexity=HEADER."
         )
-    return Labelled(rows, scores, classes, np.full(len(rows), data.name, dtype=object))
+    return Labelled(rows, scores, classes)
 
 
 def holds_numbers(rows: Rows, name: str) -> bool:

@@ -159,5 +159,6 @@ class StoredLexicon:
             self.close()
             cure = REPAIR
             if self.path.parent.name == "user":
-                cure = f"Add it again with `lcp-features lexicons add {self.path.stem} FILE`."
+                name = self.path.name.partition(".")[0]
+                cure = f"Add it again with `lcp-features lexicons add {name} FILE`."
             raise DamagedError(f"{self.path} is damaged ({error}). {cure}") from error

@@ -1,44 +1,20 @@
 """From rows to the distinct inputs of a feature, and back to row order."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
-from itertools import count
-from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from lcp_core.datasets.rows import Rows
+from lcp_core._utils.arrays import Distinct, distinct
+from lcp_core.datasets.rows import Rows, Span
 from lcp_core.feature import Context, ContextFeature
 from lcp_core.language.base import Language
 from lcp_core.language.text import WORD
 from lcp_core.lexicons.languages import PLAIN
+from lcp_core.matrix import Matrix
 from lcp_core.planning.binding import BoundFeature
-from lcp_core.planning.records import Item, Records
 
 Commonness = Callable[[Sequence[str]], Sequence[float]]
-
-
-class Distinct(NamedTuple):
-    items: list[Item]
-    #: For each row, the place of its input in `items`; -1 for a row that has none.
-    places: NDArray[Any]
-
-
-def distinct(inputs: Iterable[Hashable]) -> Distinct:
-    seen: dict[Hashable, int] = defaultdict(count().__next__, {None: -1})
-    places = np.fromiter(map(seen.__getitem__, inputs), np.intp)
-    return Distinct(list(seen)[1:], places)
-
-
-def _unpadded(sentence: str, start: int, end: int) -> Context:
-    """Spaces around a cell count in its offsets, but must not change a feature's value."""
-    stripped = sentence.strip()
-    if len(stripped) == len(sentence):
-        return Context(sentence, start, end)
-    shift = len(sentence) - len(sentence.lstrip())
-    return Context(stripped, start - shift, end - shift)
 
 
 class DistinctInputs:
@@ -47,9 +23,9 @@ class DistinctInputs:
     def __init__(self, rows: Rows) -> None:
         self._rows = rows
         self._views: dict[Hashable, Distinct] = {}
-        self._words = distinct(rows.targets)
-        #: Values in row order, by fingerprint and view. A single word's parts share its view.
-        self.answered: dict[tuple[str, int], Records] = {}
+        self._words = rows.distinct_targets
+        #: Columns in row order, by fingerprint and view. A single word's parts share its view.
+        self.answered: dict[tuple[str, int], Matrix] = {}
 
     def of(
         self,
@@ -61,13 +37,9 @@ class DistinctInputs:
         in_context = isinstance(bound.feature, ContextFeature)
         key = (in_context, part, tuple(bound.needs.fields))
         if key not in self._views:
-            view = self._contexts() if in_context else self._parts(part, splitter, commonness)
+            view = self._contexts if in_context else self._parts(part, splitter, commonness)
             if bound.needs.fields:
-                fields = zip(*map(self._rows.column, bound.needs.fields), strict=True)
-                view = distinct(
-                    None if place < 0 else (view.items[place], values)
-                    for place, values in zip(view.places.tolist(), fields, strict=True)
-                )
+                view = self._with_fields(view, bound.needs.fields)
             self._views[key] = view
         return self._views[key]
 
@@ -75,9 +47,9 @@ class DistinctInputs:
     def _single_words(self) -> bool:
         return all(map(WORD.fullmatch, self._words.items))
 
+    @cached_property
     def _contexts(self) -> Distinct:
-        pairs = zip(self._rows.sentences, self._rows.spans, strict=True)
-        return distinct(span and _unpadded(sentence, *span) for sentence, span in pairs)
+        return distinct(map(_context, self._rows.sentences, self._rows.spans))
 
     def _parts(
         self, part: str | None, splitter: Language, commonness: Commonness | None
@@ -86,13 +58,39 @@ class DistinctInputs:
             return self._words
         phrases = [splitter.tokens(target).words or [target] for target in self._words.items]
         if part in ("first", "last"):
-            chosen = [words[0 if part == "first" else -1] for words in phrases]
-        else:
-            rivals = list({word: None for words in phrases if len(words) > 1 for word in words})
-            # Without frequencies for the language, the longer word is taken for the rarer.
-            scores = commonness(rivals) if commonness else [-len(word) for word in rivals]
-            score = dict(zip(rivals, scores, strict=True)).__getitem__
-            pick = min if part == "rarest" else max
-            chosen = [pick(words, key=score) if len(words) > 1 else words[0] for words in phrases]
-        view = distinct(chosen)
-        return Distinct(view.items, view.places[self._words.places])
+            return self._words.mapped(words[0 if part == "first" else -1] for words in phrases)
+        rivals = list({word: None for words in phrases if len(words) > 1 for word in words})
+        # Without frequencies for the language, the longer word is taken for the rarer.
+        scores = commonness(rivals) if commonness else [-len(word) for word in rivals]
+        score = dict(zip(rivals, scores, strict=True)).__getitem__
+        pick = min if part == "rarest" else max
+        return self._words.mapped(pick(w, key=score) if len(w) > 1 else w[0] for w in phrases)
+
+    def _with_fields(self, view: Distinct, names: Sequence[str]) -> Distinct:
+        """Each input becomes the pair of itself and the values of these columns."""
+        has_input = np.flatnonzero(view.places >= 0)
+        fields = [self._rows.distinct(name) for name in names]
+        combination = view.places[has_input]
+        for field in fields:
+            paired = combination * len(field.items) + field.places[has_input]
+            _, first_rows, combination = np.unique(paired, return_index=True, return_inverse=True)
+        examples = has_input[first_rows]  # one row for each combination
+
+        def at_examples(column: Distinct) -> list[Hashable]:
+            return Distinct(column.items, column.places[examples]).spread()
+
+        values = zip(*map(at_examples, fields), strict=True)
+        places = np.full(len(view.places), -1)
+        places[has_input] = combination
+        return Distinct(list(zip(at_examples(view), values, strict=True)), places)
+
+
+def _context(sentence: str, span: Span | None) -> Context | None:
+    """Spaces around a cell count in its offsets, but must not change a feature's value."""
+    if span is None:
+        return None
+    stripped = sentence.strip()
+    if len(stripped) == len(sentence):
+        return Context(sentence, *span)
+    shift = len(sentence) - len(sentence.lstrip())
+    return Context(stripped, span[0] - shift, span[1] - shift)

@@ -1,4 +1,3 @@
-from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +8,10 @@ from lcp_core import Column, Context, ContextFeature, Needs, Resources, Values, 
 
 _NEARBY = 3
 
+Places = NDArray[Any]
+"""For each context, a place among the words of all the sentences."""
+Stretch = tuple[Places, Places]
+
 
 class Neighbours(ContextFeature):
     """How common the words around the target are, and where it stands among them."""
@@ -16,6 +19,7 @@ class Neighbours(ContextFeature):
     name = "neighbours"
     languages = None
     cache = False  # the frequencies are cached per word, and the rest is quick arithmetic
+    batch_size = 50_000
     needs = Needs(features=("wordfreq",))
     columns = (
         Column("mean_zipf", "Mean Zipf value of the sentence's words, the target included"),
@@ -28,48 +32,52 @@ class Neighbours(ContextFeature):
     )
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
-        # All sentences go into one array of words; each context becomes four places in it.
-        words: list[str] = []
-        offsets: dict[str, int] = {}
-        bounds = []
-        for sentence, start, end in contexts:
-            tokens = resources.tokens(sentence)
-            if sentence not in offsets:
-                offsets[sentence] = len(words)
-                words += tokens.words
-                words.append("")  # keeps every place in range, even in a sentence with no words
-            at = bisect_right(tokens.starts, start)
-            if at and start < tokens.starts[at - 1] + len(tokens.words[at - 1]):
-                at -= 1
-            bounds.append(
-                (offsets[sentence], at, bisect_left(tokens.starts, end), len(tokens.words))
-            )
-        begin, first, after, count = np.array(bounds, dtype=np.intp).reshape(-1, 4).T
-        # Zipf values have two decimals. As integers, their sums do not depend on the batch.
-        zipf = np.rint(resources.feature("wordfreq", words)["zipf"] * 100)
-        sums = np.concatenate([[0], np.cumsum(zipf)])
+        sentences = [context.sentence for context in contexts]
+        starts = np.array([context.start for context in contexts], int)
+        words = resources.words(sentences)
+        target, after = words.covering(starts, [context.end for context in contexts])
+        zipf = _Zipfs(resources.feature("wordfreq", words.vocabulary)["zipf"][words.ids])
 
-        def mean(*ranges: tuple[NDArray[Any], NDArray[Any]]) -> NDArray[Any]:
-            clipped = [
-                (begin + low.clip(0, count), begin + high.clip(0, count)) for low, high in ranges
-            ]
-            size = np.sum([high - low for low, high in clipped], axis=0)
-            total = np.sum([sums[high] - sums[low] for low, high in clipped], axis=0)
-            return np.asarray(total / np.where(size, size * 100, np.nan))
+        def stretch(low: Places, high: Places) -> Stretch:
+            """Cut off where each context's sentence ends."""
+            return low.clip(words.first, words.past_last), high.clip(words.first, words.past_last)
 
-        starts = np.fromiter(offsets.values(), np.intp)
-        without_gaps = zipf.copy()
-        without_gaps[begin + count] = np.nan
-        lowest = np.fmin.reduceat(without_gaps, starts)[np.searchsorted(starts, begin)]
+        whole = (words.first, words.past_last)
         return {
-            "mean_zipf": mean((0 * count, count)),
-            "lowest_zipf": lowest / 100,
-            "previous_zipf": mean((first - 1, first)),
-            "next_zipf": mean((after, after + 1)),
-            "nearby_zipf": mean((first - _NEARBY, first), (after, after + _NEARBY)),
-            "words_before": first,
-            "position": [context.start / len(context.sentence) for context in contexts],
+            "mean_zipf": zipf.mean(whole),
+            "lowest_zipf": zipf.lowest(whole),
+            "previous_zipf": zipf.mean(stretch(target - 1, target)),
+            "next_zipf": zipf.mean(stretch(after, after + 1)),
+            "nearby_zipf": zipf.mean(
+                stretch(target - _NEARBY, target), stretch(after, after + _NEARBY)
+            ),
+            "words_before": target - words.first,
+            "position": starts / list(map(len, sentences)),
         }
+
+
+class _Zipfs:
+    """The Zipf value of each word of all the sentences."""
+
+    def __init__(self, values: NDArray[Any]) -> None:
+        # They have two decimals. As whole hundredths, their sums do not depend on the batch.
+        self._hundredths = np.rint(values * 100)
+        self._sums = np.concatenate([[0], np.cumsum(self._hundredths)])
+
+    def mean(self, *stretches: Stretch) -> NDArray[Any]:
+        """Over the stretches together; NaN where they hold no word."""
+        count = np.sum([high - low for low, high in stretches], axis=0)
+        total = np.sum([self._sums[high] - self._sums[low] for low, high in stretches], axis=0)
+        return np.asarray(total / np.where(count, count * 100, np.nan))
+
+    def lowest(self, sentences: Stretch) -> NDArray[Any]:
+        first, past_last = sentences
+        has_words = past_last > first
+        # Sentences lie end to end, so each one's words stop where the next one's start.
+        firsts, places = np.unique(first[has_words], return_inverse=True)
+        lowest = np.full(len(first), np.nan)
+        lowest[has_words] = np.fmin.reduceat(self._hundredths, firsts)[places] / 100
+        return lowest
 
 
 @hookimpl

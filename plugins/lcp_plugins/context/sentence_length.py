@@ -9,10 +9,12 @@ class SentenceLength(ContextFeature):
     name = "sentence_length"
     languages = None
     cache = False
+    batch_size = 50_000
     columns = (Column("tokens", "Words and numbers, without punctuation"),)
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
-        return {"tokens": [len(resources.tokens(context.sentence).words) for context in contexts]}
+        words = resources.words([context.sentence for context in contexts])
+        return {"tokens": words.past_last - words.first}
 
 
 @hookimpl
