@@ -1,4 +1,5 @@
 from .admin.conformance import check_feature as check_feature
+from .admin.languages import languages as languages
 from .catalogue.declarations import Dataset as Dataset
 from .catalogue.declarations import Download as Download
 from .catalogue.declarations import Experiment as Experiment

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from lcp_core.catalogue.weights import ModelSource
+    from lcp_core.language.bulk import Words
     from lcp_core.language.text import Tokens
 
 Loaded = TypeVar("Loaded")
@@ -109,6 +110,9 @@ class Resources(Protocol):
 
     def tokens(self, sentence: str) -> Tokens:
         """The sentence's words, split once for all features."""
+
+    def words(self, sentences: Sequence[str]) -> Words:
+        """The same words for a whole batch, as arrays. It is many times faster than `tokens`."""
 
     def model_config(self, source: ModelSource) -> Mapping[str, Any]:
         """A hub model's `config.json`, read without loading the model."""

@@ -398,7 +398,13 @@ class FeatureStore:
         if isinstance(source, DatasetReader):
             return source
         return DatasetReader(
-            source, self.registry, self.home, self.language, options, commercial=self.commercial
+            source,
+            self.registry,
+            self.home,
+            self.language,
+            options,
+            commercial=self.commercial,
+            check_language=self.lexicon_store.check_language,
         )
 
     def __repr__(self) -> str:

@@ -1,6 +1,6 @@
 """Reading a dataset, chunk by chunk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from pathlib import Path
@@ -31,6 +31,7 @@ from lcp_core.tables.options import ReadOptions
 from lcp_core.tables.sources import Purpose, open_table
 
 CHUNK_ROWS = 5000
+_LANGUAGE_SAMPLE = 200
 _CHUNK_BYTES = 8_000_000
 _EMPTY_TARGET = (
     "the target is empty. Fill it in or remove the row. (pandas reads the words `null` and `None` "
@@ -67,6 +68,7 @@ class DatasetReader:
         options: ReadOptions | None = None,
         *,
         commercial: bool = False,
+        check_language: Callable[[Sequence[str], str], None] | None = None,
     ) -> None:
         self.options = options = options or ReadOptions()
         self.entry: Dataset | None = None
@@ -81,6 +83,8 @@ class DatasetReader:
         self.fields = find_fields(table, registry.layouts, options, companions)
         self._default_language = language or (self.entry.language if self.entry else ENGLISH)
         self._rows_name_languages = "language" in self.fields.places and not language
+        language_is_known = self._rows_name_languages or self.entry
+        self._check_language = None if language_is_known else check_language
         self._offsets = offsets.Offsets()
         self._decimal_marks: dict[str, str | None] = {}
         named = set(self.fields.places.values())
@@ -104,6 +108,13 @@ class DatasetReader:
         for chunk in self._resized(size):
             rows = self._rows(chunk, done)
             done += len(chunk.lines)
+            if check := self._check_language:
+                self._check_language = None
+                sentences = distinct_text(rows.cells("sentence").text[:5000]).items[
+                    :_LANGUAGE_SAMPLE
+                ]
+                targets = rows.distinct_targets.items[:_LANGUAGE_SAMPLE]
+                check(sentences if any(sentences) else targets, self._default_language)
             if needs_context and None in rows.spans:
                 lost.add([n for n, span in zip(rows.lines, rows.spans, strict=True) if not span])
             if needs_context and not self.columns.keys().isdisjoint(offsets.FIELDS):

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from lcp_core.admin import listing
+from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, suggest
 from lcp_core.language.codes import ENGLISH
@@ -97,7 +98,9 @@ class Service:
     def rows(self, given: Sequence[schema.Row]) -> Rows:
         """Through the same reader as any table, so that targets are found in the same way."""
         records = [{name: getattr(row, name) for name in _OWN_FIELDS} for row in given]
-        rows = self.store.open(records).read(needs_context=False)
+        rows = DatasetReader(records, self.store.registry, self.store.home, self.language).read(
+            needs_context=False
+        )
         for name in self._fields:
             rows.fields[name] = Cells.of(
                 [{slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given]

@@ -68,7 +68,7 @@ class _Sentences:
         self.zipfs = resources.feature("wordfreq", self._vocabulary)["zipf"][self._ids]
 
     def each_word(self, measure: Callable[[str], float]) -> NDArray[Any]:
-        return np.fromiter(map(measure, self._vocabulary), float)[self._ids]
+        return np.fromiter(map(measure, self._vocabulary), float).take(self._ids)
 
     def total(self, values: NDArray[Any]) -> NDArray[Any]:
         return np.add.reduceat(values, self._firsts, dtype=float)[self._text_of_context]
