@@ -157,18 +157,15 @@ def test_real_models_match_the_plain_computation(feature):
         ("I opened a bank account there.", "bank account", 11, 23),
         ("The court quashed it.", "quashed", 10, 17),
     ]
-    found = matrix(rows, feature)
-    np.testing.assert_allclose(found, list(plain_cloze(REAL[feature], rows)), atol=2e-3, rtol=1e-3)
-    assert found.iloc[[0, 3, 4], 0].tolist() == [1, 11, 11]
-
-
-@pytest.mark.parametrize("feature", REAL)
-def test_real_models_on_awkward_text(feature):
-    rows = [
-        ("Paris is the capital of France." + " It rained all day." * 230, "capital"),
-        ("Write [MASK] or <mask> or </s> here. Paris is the capital of France.", "capital"),
+    awkward = [
+        ("Paris is the capital of France." + " It rained all day." * 230, "capital", 13, 20),
+        ("Write [MASK] or <mask> or </s> here. Paris is the capital of France.", "capital", 50, 57),
     ]
-    assert (matrix(rows, feature)[f"{feature}_position"] <= 3).all()
+    found = matrix(rows + awkward, feature).to_numpy()  # one call, as loading takes the time
+    expected = list(plain_cloze(REAL[feature], rows))
+    np.testing.assert_allclose(found[:5], expected, atol=2e-3, rtol=1e-3)
+    assert found[[0, 3, 4], 0].tolist() == [1, 11, 11]
+    assert (found[5:, 0] <= 3).all()
 
 
 @pytest.mark.parametrize(
@@ -210,8 +207,10 @@ def test_a_bare_word_marker_is_no_piece_of_the_target(tiny):
     ids = tokenizer.convert_tokens_to_ids(["<s>", "▁the", "▁", "<mask>", "▁sat", "</s>"])
     model = transformers.AutoModelForMaskedLM.from_pretrained(tiny["xlmr"])
     log_probs = model(torch.tensor([ids])).logits[0, 3].log_softmax(-1)
-    found = matrix([("the cow sat", "cow"), ("cow", "cow")], "cloze_bert", model=tiny["xlmr"])
-    assert found["cloze_bert_pieces"].tolist() == [3, 3]
+    rows = [("the cow sat", "cow"), ("cow", "cow"), ("the cat sat", "cat")]
+    found = matrix(rows, "cloze_bert", model=tiny["xlmr"])
+    assert found["cloze_bert_pieces"].tolist() == [3, 3, 1]
+    assert found["cloze_bert_entropy"][0] == pytest.approx(found["cloze_bert_entropy"][2], abs=1e-5)
     assert found["cloze_bert_first_piece_log_prob"].iloc[0] == pytest.approx(
         log_probs[tokenizer.convert_tokens_to_ids("c")].item(), abs=1e-4
     )

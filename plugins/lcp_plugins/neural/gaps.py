@@ -14,6 +14,7 @@ from lcp_core import Context, LcpError
 from lcp_plugins.neural.checkpoint import Checkpoint
 from lcp_plugins.neural.linear import Linear
 from lcp_plugins.neural.packed import PackedEncoder, can_pack
+from lcp_plugins.neural.pieces import Pieces
 
 Sequences = Sequence[Sequence[int]]
 
@@ -60,12 +61,23 @@ class GapFiller:
 
     @torch.inference_mode()
     def measure(self, contexts: Sequence[Context]) -> dict[str, NDArray[Any]]:
-        """One pass with one mask for the whole target. The ranks are those of its first piece."""
+        """One mask stands for the whole target. The ranks are those of its first piece."""
+        split = self.checkpoint.splitter.split(contexts)
+        log_prob, ranks, entropies = self._fill(split).T
+        # The first piece can only follow its marker, but a marker in view would tell what kind of
+        # word is missing. So the entropy of such a gap takes a second pass, without it.
+        marked = [row for row, pieces in enumerate(split) if pieces.marked]
+        unmarked = [split[row]._replace(left=split[row].left[:-1]) for row in marked]
+        entropies[marked] = self._fill(unmarked)[:, 2]
+        counts = np.array([len(pieces.target) for pieces in split])
+        return {"log_prob": log_prob, "rank": ranks, "entropy": entropies, "pieces": counts}
+
+    def _fill(self, split: Sequence[Pieces]) -> NDArray[Any]:
+        """For each gap, its first piece's log-probability and rank, and the entropy."""
         splitter, unknown = self.checkpoint.splitter, self._tokenizer.unk_token_id
-        split = splitter.split(contexts)
         framed = [splitter.framed(pieces, [self._tokenizer.mask_token_id]) for pieces in split]
         gold = [pieces.target[0] if pieces.target else unknown for pieces in split]
-        measured = np.empty((len(contexts), 3))
+        measured = np.empty((len(split), 3))
         for batch in self.checkpoint.batches([sequence for sequence, _ in framed]):
             logits = self._logits([framed[at][0] for at in batch], [framed[at][1] for at in batch])
             log_probs = logits.float().log_softmax(-1)
@@ -74,9 +86,7 @@ class GapFiller:
             entropy = -(log_probs.exp() * log_probs).sum(-1)
             measured[batch] = torch.stack([own[:, 0], rank.float(), entropy], 1).cpu().numpy()
         measured[np.array(gold) == unknown, :2] = np.nan
-        log_prob, ranks, entropies = measured.T
-        counts = np.array([len(pieces.target) for pieces in split])
-        return {"log_prob": log_prob, "rank": ranks, "entropy": entropies, "pieces": counts}
+        return measured
 
     def _packed_logits(self, sequences: Sequences, gaps: list[int]) -> Tensor:
         model = self.checkpoint.model

@@ -12,6 +12,8 @@ class Pieces(NamedTuple):
     #: Empty if the tokenizer drops every character of the target.
     target: list[int]
     right: list[int]
+    #: Whether `left` ends in a bare word marker, which the target brought with it.
+    marked: bool = False
 
 
 class Splitter:
@@ -45,9 +47,9 @@ class Splitter:
             else:
                 first, after = self._by_beginnings(encoded["input_ids"][row], context)
             # A bare word marker has the offsets of the next letter, but holds none of the word.
-            if after - first > 1 and ids[row][first] == self._bare_marker:
-                first += 1
-            split.append(self._cut(ids[row], first, after, window))
+            marked = after - first > 1 and ids[row][first] == self._bare_marker
+            pieces = self._cut(ids[row], first + 1 if marked else first, after, window)
+            split.append(pieces._replace(marked=marked))
         return split
 
     def framed(self, pieces: Pieces, middle: Sequence[int]) -> tuple[tuple[int, ...], int]:
