@@ -1,37 +1,39 @@
-"""`extract` on CompLex single train with `default`, beside pandas and LFTK. Whole processes."""
+"""How long a user waits for small jobs, beside pandas. Whole processes."""
 
 import sys
+import tempfile
+from pathlib import Path
 from statistics import median
 
-from measuring import LCP, empty_cache, lftk_rows_per_second, report, run, scratch_home
+from measuring import LCP, empty_cache, report, run, scratch_home
 
-from lcp_core import FeatureStore
-
-DATA = "complex/single/train"
+DATA, ROUNDS = "complex/single/train", 5
+PEER = [sys.executable, Path(__file__).with_name("pandas_script.py")]
 
 with scratch_home() as home:
-    targets = FeatureStore().read(DATA)["token"].tolist()
-    path = home / "downloads/complex/train/lcp_single_train.tsv"
-    reading = f"import pandas; pandas.read_csv({str(path)!r}, sep='\\t', quoting=3)"
-    extract = [*LCP, "extract", DATA, "-o", home / "train.parquet"]
+    run(*LCP, "build", DATA, "-f", "length")
+    table, output = home / "downloads/complex/train/lcp_single_train.tsv", home / "out.parquet"
+    sentence = home / "sentence.txt"
+    sentence.write_text("The court quashed the writ.", encoding="utf-8")
     rounds = []
-    for _ in range(5):  # interleaved, so that a busy moment hits all alike
+    for _ in range(ROUNDS):  # interleaved, so that a busy moment hits all alike
         empty_cache(home)
-        commands = [
-            extract,
-            extract,
-            extract[:-2],
-            [sys.executable, "-c", reading],
-            [*LCP, "--help"],
-        ]
-        rounds.append([run(*command).seconds for command in commands])
-    cold, warm, as_csv, pandas, usage = map(median, zip(*rounds, strict=True))
-    peer = lftk_rows_per_second(targets[::25])
+        with tempfile.TemporaryDirectory() as empty_home:
+            commands = {
+                "script": [*PEER, table, output],
+                "cold": [*LCP, "extract", DATA, "-o", output],
+                "warm": [*LCP, "extract", DATA, "-o", output],
+                "import": [sys.executable, "-c", "import pandas"],
+                "help": [*LCP, "--help"],
+                "first mark": [*LCP, "mark", sentence, "--home", empty_home],
+                "next mark": [*LCP, "mark", sentence, "--home", empty_home],
+            }
+            rounds.append({name: run(*command).seconds for name, command in commands.items()})
+    seconds = {name: median(one[name] for one in rounds) for name in rounds[0]}
 
-report("pandas reads the file", pandas, "s")
-report("warm extract to Parquet / pandas", warm / pandas)
-report("warm extract to CSV / pandas", as_csv / pandas)
-report("--help / pandas", usage / pandas)
-report("LFTK", peer, "rows/s")
-report("cold extract", len(targets) / cold, "rows/s")
-report("cold extract / LFTK", len(targets) / cold / peer)
+report("the pandas script, 7,662 rows of four look-ups", seconds["script"], "s")
+for name in ("cold", "warm"):
+    report(f"  {name} extract of default / that", seconds[name] / seconds["script"])
+report("import pandas", seconds["import"], "s")
+for name in ("help", "first mark", "next mark"):
+    report(f"  {name} / that", seconds[name] / seconds["import"])

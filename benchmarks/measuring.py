@@ -5,7 +5,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -57,17 +56,6 @@ def scratch_home(*, with_lexicons: bool = True) -> Iterator[Path]:
 
 def empty_cache(home: Path) -> None:
     shutil.rmtree(home / "features", ignore_errors=True)
-
-
-def lftk_rows_per_second(targets: list[str]) -> float:
-    """LFTK's three lexicon columns, not counting its start-up."""
-    import lftk
-    import spacy
-
-    documents = list(spacy.blank("en").pipe(targets))
-    started = time.perf_counter()
-    lftk.Extractor(docs=documents).extract(features=["t_kup", "t_bry", "t_subtlex_us_zipf"])
-    return len(targets) / (time.perf_counter() - started)
 
 
 def report(label: str, value: float, unit: str = "") -> None:
