@@ -20,7 +20,11 @@ def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | 
     """
     if hint is None:
         start = sentence.find(target)
-        if start >= 0 and _is_whole(sentence, start, start + len(target)) and sentence.isascii():
+        if (
+            start >= 0
+            and _is_whole(sentence, start, start + len(target))
+            and _is_plain(sentence, target)
+        ):
             return start, start + len(target)
         return min(_occurrences(sentence, target), default=(0, None))[1]
     if sentence[hint[0] : hint[1]] == target:
@@ -60,6 +64,11 @@ def _occurrences(sentence: str, target: str) -> Iterator[tuple[int, Span]]:
         rank = 2 * (not _is_whole(plain, at, end)) + (plain[at:end] != target)
         yield rank, (starts[at], starts[end])
         at = folded.find(wanted, at + 1)
+
+
+def _is_plain(sentence: str, target: str) -> bool:
+    """Whether the target cannot stand in the sentence earlier, written another way."""
+    return sentence.isascii() or (" " not in target and plain_characters(sentence) == sentence)
 
 
 def _fold(text: str) -> str:

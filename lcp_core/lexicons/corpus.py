@@ -58,8 +58,7 @@ def corpus_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
             else:
                 # Under the corpus's name, so that a thousand files give one warning.
                 found = encoding or streams.encoding_of(io.BytesIO(head), f"a file in {path}")
-                blocks = streams.text_blocks(whole, found, name)
-                lines = (line for block in blocks for line in io.StringIO(block))
+                lines = streams.lines_of(streams.utf8_blocks(whole, found, name))
                 if suffix in _SUBTITLES:
                     lines = (_MARKUP.sub(" ", line) for line in lines if not _CUE.search(line))
                 yield from lines

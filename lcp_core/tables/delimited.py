@@ -14,7 +14,7 @@ import pyarrow.csv
 from lcp_core._utils import limits
 from lcp_core.errors import LcpError, first_few, warn
 from lcp_core.tables.cells import Cells, Chunk, Record, chunked
-from lcp_core.tables.streams import TextFile
+from lcp_core.tables.streams import TextFile, lines_of
 
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also occur in sentences and numbers
 _MARGIN = 0.125  # the share of rows by which a later separator must fit better
@@ -30,7 +30,7 @@ csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_CHARS))
 class DelimitedText:
     def __init__(self, text: TextFile, *, spaces_separate: bool) -> None:
         self._text = text
-        sample = list(islice(filter(str.strip, text.lines()), 200))
+        sample = list(islice(filter(str.strip, lines_of(text)), 200))
         self.separator, self._width = _find_separator(sample)
         if _mostly(_WRITTEN_BY_R, sample):
             self.separator, self._bare = " ", False
@@ -47,21 +47,21 @@ class DelimitedText:
                 yield Chunk(line + np.arange(len(columns[0].text)), columns)
                 line += len(columns[0].text)
                 continue
-            lines = io.StringIO(unfinished + block).readlines()
+            lines = io.StringIO(unfinished + block.decode()).readlines()
             records, used = self._by_csv(lines, line)
             yield from chunked(records)
             line, unfinished = line + used, "".join(lines[used:])
         if unfinished:
             raise self._unclosed(line)
 
-    def _by_arrow(self, block: str) -> list[Cells] | None:
+    def _by_arrow(self, block: bytes) -> list[Cells] | None:
         """Ten times faster than `csv`, where each line is one whole row and the two agree."""
         if self.separator == " " or not (self._bare or self._is_plain(block)):
             return None
         names = list(map(str, range(self._width)))
         try:
             table = pyarrow.csv.read_csv(
-                pa.py_buffer(block.encode()),
+                pa.py_buffer(block),
                 pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=2**24),
                 pyarrow.csv.ParseOptions(
                     delimiter=self.separator,
@@ -104,18 +104,18 @@ class DelimitedText:
             'cell in quotes, and double each " inside it.'
         )
 
-    def _is_plain(self, block: str) -> bool:
+    def _is_plain(self, block: bytes) -> bool:
         """Whether its quotes are a CSV writer's, with no line break in a cell and no padding."""
-        if self.separator == "\t" and '"' not in block:
+        if self.separator == "\t" and b'"' not in block:
             return True
         ends = rf"{re.escape(self.separator)}\n"
         start = "" if self.separator == "\t" else "(?! )"
         cell = rf'(?:"(?:[^"\n]++|"")*+"|{start}[^"{ends}]*+)'
-        return bool(re.fullmatch(rf"(?:{cell}[{ends}])*+{cell}", block))
+        return bool(re.fullmatch(rf"(?:{cell}[{ends}])*+{cell}".encode(), block))
 
     def _has_bare_quotes(self) -> bool:
         """Whether any quote in the file is one that no CSV writer would have left so."""
-        if all('"' not in block or self._is_plain(block) for block in self._text):
+        if all(b'"' not in block or self._is_plain(block) for block in self._text):
             return False
         separator = re.escape(self.separator)
         padding = "" if self.separator == "\t" else " *"
@@ -123,7 +123,7 @@ class DelimitedText:
         well_quoted = re.compile(rf"{cell}(?:{separator}{cell})*+\n?")
         pending: list[str] = []
         doubtful: list[int] = []
-        for number, line in enumerate(self._text.lines(), 1):
+        for number, line in enumerate(lines_of(self._text), 1):
             if not pending and '"' not in line:
                 continue
             pending.append(line)

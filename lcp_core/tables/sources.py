@@ -21,7 +21,7 @@ from lcp_core.errors import LcpError
 from lcp_core.tables.cells import Cells, Chunk, chunked
 from lcp_core.tables.delimited import DelimitedText
 from lcp_core.tables.options import BadRows, ReadOptions
-from lcp_core.tables.streams import TextFile, check_unpacked_size, read_text
+from lcp_core.tables.streams import TextFile, check_unpacked_size, lines_of, read_text
 from lcp_core.tables.table import Table
 
 _BATCH_ROWS = 20_000
@@ -76,10 +76,10 @@ def _file_table(
     if magic == b"\xd0\xcf\x11\xe0":
         raise LcpError(f"{name} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
     text = TextFile(path, name, options.encoding)
-    start = next(iter(text), "")
-    if re.match(r'\s*\{\s*".*\}[ \t]*\n\s*\S', start):
+    start = next(iter(text), b"")
+    if re.match(rb'\s*\{\s*".*\}[ \t]*\n\s*\S', start):
         return records_table(name, partial(_json_lines, text, bad_rows))
-    if re.match(r'\s*(\{\s*"|\[\s*[\[\]{"])', start):
+    if re.match(rb'\s*(\{\s*"|\[\s*[\[\]{"])', start):
         try:
             document = json.loads(read_text(str(path), text.encoding))
         except (ValueError, RecursionError) as error:
@@ -108,7 +108,7 @@ def records_table(name: str, read: Callable[[], Iterable[tuple[int, Mapping[Any,
 
 
 def _json_lines(text: TextFile, bad_rows: BadRows) -> Iterator[tuple[int, dict[str, Any]]]:
-    for number, line in enumerate(text.lines(), 1):
+    for number, line in enumerate(lines_of(text), 1):
         if line.strip():
             try:
                 yield number, {**json.loads(line)}

@@ -1,16 +1,19 @@
 """From a path to text."""
 
 import bz2
+import codecs
 import gzip
 import io
 import lzma
 import sys
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import IO, Any
+
+import numpy as np
 
 from lcp_core._utils import limits
 from lcp_core.errors import LcpError, warn
@@ -85,41 +88,62 @@ def encoding_of(stream: IO[bytes], name: str) -> str:
     return encoding
 
 
-def text_blocks(
-    stream: IO[bytes], encoding: str, name: str, *, whole: bool = False
-) -> Iterator[str]:
-    """Blocks of whole lines that end in `\\n` or, with `whole`, everything just as it is."""
-    line = 1
-    try:
-        ends = "" if whole else None
-        with io.TextIOWrapper(stream, encoding, "surrogateescape", newline=ends) as text:
-            while block := text.read(-1 if whole else limits.LINE_CHARS):
-                block += text.readline(limits.LINE_CHARS + 1)
-                if fault := _fault(block, encoding, whole):
-                    line += block.count("\n", 0, fault[0])
-                    raise LcpError(f"{name}, line {line}: {fault[1]}")
-                line += block.count("\n")
-                yield block.removeprefix("\ufeff") if whole else block.replace("\ufeff", "")
-    except (LookupError, UnicodeError) as error:
-        raise LcpError(f"{name} cannot be read as {encoding} text. Check --encoding.") from error
+def utf8_blocks(stream: IO[bytes], encoding: str, name: str) -> Iterator[bytes]:
+    """Blocks of whole lines that end in `\\n`. They stay bytes, as Arrow wants them."""
+    line, rest = 1, b""
+    with _decoding(name, encoding):
+        recoded = (
+            stream
+            if encoding == "utf-8"
+            else codecs.EncodedFile(stream, "utf-8", encoding, "surrogateescape")
+        )
+        while block := rest + (more := recoded.read(limits.LINE_CHARS)):
+            # A carriage return at the very end may be the first half of a line end.
+            end = max(block.rfind(b"\n"), block.rfind(b"\r", 0, -1)) + 1 if more else len(block)
+            block, rest = block[:end], block[end:]
+            if b"\r" in block:
+                block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            if len(rest) > limits.LINE_CHARS or block.find(b"\n") > limits.LINE_CHARS:
+                raise LcpError(
+                    f"{name}, line {line}: longer than the limit of {limits.LINE_CHARS:,} bytes."
+                )
+            if "\ufeff" in _checked(block, name, encoding, line):
+                block = block.replace(codecs.BOM_UTF8, b"")
+            line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            yield from filter(None, [block])
 
 
-def _fault(block: str, encoding: str, whole: bool) -> tuple[int, str] | None:
-    if (at := block.find("\0")) >= 0:
-        return at, "holds NUL bytes, so it is not text, or needs --encoding utf-16-le."
-    if not whole and len(block) - (at := block.rfind("\n", 0, -1) + 1) > limits.LINE_CHARS:
-        return at, f"longer than the limit of {limits.LINE_CHARS:,} characters. Break the line."
-    try:
-        block.encode()
-    except UnicodeEncodeError as error:
-        return error.start, f"not {encoding} text. Correct the line, or name the --encoding."
-    return None
+def lines_of(blocks: Iterable[bytes]) -> Iterator[str]:
+    return (line for block in blocks for line in io.StringIO(block.decode()))
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
     """With its line ends as they are, so that offsets hold."""
     encoding = encoding or encoding_of(io.BytesIO(data), name)
-    return "".join(text_blocks(io.BytesIO(data), encoding, name, whole=True))
+    with _decoding(name, encoding):
+        recoded = data.decode(encoding, "surrogateescape").encode(errors="surrogateescape")
+    return _checked(recoded, name, encoding).removeprefix("\ufeff")
+
+
+@contextmanager
+def _decoding(name: str, encoding: str) -> Iterator[None]:
+    try:
+        "".encode(encoding)  # refuses a codec, such as zip, that is not for text
+        yield
+    except (LookupError, UnicodeError) as error:
+        raise LcpError(f"{name} cannot be read as {encoding} text. Check --encoding.") from error
+
+
+def _checked(block: bytes, name: str, encoding: str, first_line: int = 1) -> str:
+    at = block.find(b"\0")
+    cause = "holds NUL bytes, so it is not text, or needs --encoding utf-16-le."
+    try:
+        if at < 0:
+            return block.decode()
+    except UnicodeDecodeError as error:
+        at, cause = error.start, f"not {encoding} text. Correct the line, or name the --encoding."
+    line = first_line + block.count(b"\n", 0, at)
+    raise LcpError(f"{name}, line {line}: {cause}")
 
 
 def read_text(source: str, encoding: str | None = None) -> str:
@@ -144,12 +168,9 @@ class TextFile:
         with open_bytes(path) as stream:
             self.encoding = encoding or encoding_of(stream, name)
 
-    def __iter__(self) -> Iterator[str]:
+    def __iter__(self) -> Iterator[bytes]:
         with open_bytes(self.path) as stream:
-            for block in text_blocks(stream, self.encoding, self.name):
+            for block in utf8_blocks(stream, self.encoding, self.name):
                 if stream.tell() > max(limits.UNPACKED_BYTES, self.path.stat().st_size):
                     raise too_large(self.name, limits.UNPACKED_BYTES)
                 yield block
-
-    def lines(self) -> Iterator[str]:
-        return (line for block in self for line in io.StringIO(block))
