@@ -1,9 +1,12 @@
 PYTHON ?= python3
 BIN := .venv/bin
+TORCH := torch==2.13.0
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 LCP := $(BIN)/lcp-features
 
 .PHONY: demo test lint docs models vectors
 
+# Each command is shown as it starts, and a first run says which lexicon it is loading.
 demo: .venv/installed
 	$(LCP) build sample
 	$(LCP) extract sample -o cache/demo/features.parquet
@@ -38,12 +41,15 @@ vectors: .venv/installed-dev
 	$(BIN)/python -m lcp_plugins.word_vectors.build
 
 .venv/installed: pyproject.toml
+	@echo "Installing lcp-features into .venv. This takes a minute or two."
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable .
+	$(BIN)/pip install --editable .
 	touch $@
 
+# On Linux, PyPI's torch brings several gigabytes of CUDA, so PyTorch's CPU build is tried first.
 .venv/installed-dev: .venv/installed plugins/example/pyproject.toml
-	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/pip install --quiet --retries 0 --timeout 10 --no-deps --index-url $(TORCH_INDEX) $(TORCH) \
+		|| $(BIN)/pip install --quiet $(TORCH)
 	$(BIN)/pip install --quiet --editable ".[dev]"
 	$(BIN)/pip install --quiet --no-deps --editable plugins/example
 	touch $@

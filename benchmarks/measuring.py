@@ -1,5 +1,6 @@
 """What the benchmarks share. Each reports a ratio to a peer that it measures in the same run."""
 
+import compileall
 import os
 import shutil
 import subprocess
@@ -10,9 +11,16 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+import lcp_core
+import lcp_plugins
+import lcp_resources
 from lcp_core import FeatureStore
 
 LCP = [str(Path(sys.executable).with_name("lcp-features"))]
+
+# pip compiled the peers when it installed them. In a clone, it has not compiled us.
+for package in (lcp_core, lcp_plugins, lcp_resources):
+    compileall.compile_dir(package.__path__[0], quiet=1)
 
 
 class Cost(NamedTuple):

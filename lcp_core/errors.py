@@ -2,19 +2,52 @@
 
 import difflib
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_collected: ContextVar[list[str] | None] = ContextVar("collected_warnings", default=None)
 
 
 class LcpError(Exception):
-    """A fault that the user can mend. The message gives the cause and the fix."""
+    """A fault that the user can mend. The message gives the cause and the fix.
+
+    Examples
+    --------
+    >>> try:
+    ...     FeatureStore().matrix(["writ"], "aao")
+    ... except LcpError as error:
+    ...     print(error)
+    no feature named 'aao'. Did you mean 'aoa'? `lcp-features features` lists them all.
+    """
 
 
 class UnavailableError(LcpError):
-    """A lexicon, model, package or file cannot be had. `skip_unavailable` skips these."""
+    """A lexicon, model, package or file cannot be had. `skip_unavailable` skips these.
+
+    Examples
+    --------
+    >>> try:
+    ...     FeatureStore(language="es").matrix(["real"], "aoa")
+    ... except UnavailableError as error:
+    ...     print("skip-unavailable" in str(error))
+    True
+    """
 
 
 class PluginError(LcpError):
-    """A plugin failed or broke its contract. The message names it."""
+    """A plugin failed or broke its contract. The message names it.
+
+    Examples
+    --------
+    >>> class Empty(WordFeature):
+    ...     name = "empty"
+    >>> try:
+    ...     FeatureStore().matrix(["writ"], [Empty()])
+    ... except PluginError as error:
+    ...     print("'empty'" in str(error))
+    True
+    """
 
 
 class DamagedError(LcpError):
@@ -22,11 +55,33 @@ class DamagedError(LcpError):
 
 
 class LcpWarning(UserWarning):
-    """The run goes on, but its result may not be what the user expects."""
+    """The run goes on, but its result may not be what the user expects.
+
+    Examples
+    --------
+    >>> import warnings
+    >>> with warnings.catch_warnings(record=True, action="always", category=LcpWarning) as said:
+    ...     _ = FeatureStore().matrix([("A cat.", "dog")], "sentence_length")
+    >>> "not in its sentence" in str(said[0].message)
+    True
+    """
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, LcpWarning, stacklevel=3)
+    if (collected := _collected.get()) is None:
+        warnings.warn(message, LcpWarning, stacklevel=3)
+    elif message not in collected:
+        collected.append(message)
+
+
+@contextmanager
+def collecting_warnings(collected: list[str]) -> Iterator[None]:
+    """This thread's warnings go to the list. A server's may quote a client, and are for them."""
+    token = _collected.set(collected)
+    try:
+        yield
+    finally:
+        _collected.reset(token)
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -16,7 +16,22 @@ Matrix = dict[str, NDArray[Any]]
 
 
 def to_array(matrix: Matrix, dtype: DTypeLike = np.float64) -> NDArray[Any]:
-    """All columns side by side, with vectors spread out."""
+    """All columns side by side, with vectors spread out.
+
+    Parameters
+    ----------
+    matrix
+        Named columns, as a regressor is given them.
+    dtype
+        The type of the result.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> to_array({"length": np.array([4]), "vector": np.array([[0.5, 1]])}).tolist()
+    [[4.0, 0.5, 1.0]]
+    """
+
     return np.hstack([v[:, None] if v.ndim == 1 else v for v in matrix.values()], dtype=dtype)
 
 

@@ -82,6 +82,8 @@ class Orchestrator:
         self.workers: Workers | None = None
         #: False keeps one pretrained model in memory at a time.
         self.keep_models = False
+        #: Told each feature's name, how many inputs were in memory or on disk, and how many not.
+        self.on_lookup: Callable[[str, int, int], None] | None = None
         self._caches: dict[str, FeatureCache] = {}
         self._recent: dict[str, RecentValues] = {}
         self._models = LoadedModels(home)
@@ -115,6 +117,15 @@ class Orchestrator:
 
     def values(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Records:
         """The records of distinct `items`: from memory, else from disk, else computed."""
+        tally = run.tallies[bound.feature.name]
+        earlier = tally.misses
+        records = self._values(bound, items, run)
+        if self.on_lookup:
+            computed = tally.misses - earlier
+            self.on_lookup(bound.feature.name, len(items) - computed, computed)
+        return records
+
+    def _values(self, bound: BoundFeature, items: Sequence[Item], run: Run) -> Records:
         if not isinstance(bound.feature, ContextFeature):
             return _joined(self._word_records(bound, items, run), bound)
         # A context seldom comes twice in one process, so none is kept in memory.

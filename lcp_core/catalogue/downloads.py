@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from lcp_core._utils.files import file_digest
+from lcp_core._utils.offline import check_may_download
 from lcp_core.catalogue.declarations import Download, PackageFile
 from lcp_core.errors import UnavailableError
 
@@ -34,6 +35,7 @@ def locate(file: Download | PackageFile | Path, home: Path) -> Path:
         path = home / "downloads" / file.path
         # Checked here, as well as by pooch, so that a warm home needs no lock and no write.
         if not (path.is_file() and file_digest(path) == file.sha256):
+            check_may_download(file.path)
             _download(file, path)
         return path
     if isinstance(file, PackageFile):

@@ -12,6 +12,7 @@ from typing import Any
 from urllib.parse import quote
 
 from lcp_core._utils.files import digest, file_digest, read_stored_json, replacing, write_json
+from lcp_core._utils.offline import check_may_download
 from lcp_core.errors import LcpError, UnavailableError, missing_extra
 from lcp_core.language.codes import language_code
 
@@ -194,6 +195,7 @@ class HubModel(ModelSource):
         raise self._unavailable("it has no PyTorch weights", "Check the name")
 
     def _snapshot(self, revision: str | None, patterns: list[str]) -> Path:
+        check_may_download(self.name)
         from huggingface_hub import errors, snapshot_download
 
         try:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -116,7 +117,8 @@ def _converted(table: Table, layout: Layout, companions: Sequence[Path]) -> Tabl
                 "the line, or give another --format."
             ) from error
 
-    return records_table(table.name, records)
+    converted = records_table(table.name, cache(lambda: list(records())))
+    return Table(table.name, list(converted).copy, converted.header)  # so it is parsed only once
 
 
 def _warn_of_a_late_header(table: Table, token_headers: set[str]) -> None:

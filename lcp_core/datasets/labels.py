@@ -27,10 +27,6 @@ class Labelled:
 
 def read_labelled(datasets: Sequence[DatasetReader], *, needs_context: bool = True) -> Labelled:
     (data,) = datasets
-    return _read_one(data, needs_context)
-
-
-def _read_one(data: DatasetReader, needs_context: bool) -> Labelled:
     for doubt in data.fields.doubts.values():
         raise doubt
     rows = data.read(needs_context=needs_context)
@@ -77,8 +73,11 @@ def _numbers(
     data: DatasetReader, rows: Rows, name: str, bad_rows: BadRows, allow_missing: bool
 ) -> NDArray[Any]:
     body = data.fields.body
-    column = NumberColumn(body.header[data.columns[name]], data.decimal_mark(name))
+    column = NumberColumn(body.header[data.columns[name]], data.options.decimal)
     column.add(rows.cells(name), rows.lines)
+    if column.doubt and (mark := data.decimal_mark(name)):  # these rows may be only a chunk
+        column = NumberColumn(column.header, mark)
+        column.add(rows.cells(name), rows.lines)
     (values,) = settle([column], rows.lines, body.table, bad_rows)
     for line in [] if allow_missing else rows.lines[np.isnan(values)].tolist():
         bad_rows.add(line, f"the column '{column.header}' has no number. Fill it in.")

@@ -137,15 +137,15 @@ class DatasetReader:
         ]
 
     def decimal_mark(self, name: str) -> str | None:
-        """The whole column decides it, so that no chunk is read differently from another."""
-        if not self.options.decimal and name not in self._decimal_marks:
+        """The one that any cell of the whole column shows."""
+        if name not in self._decimal_marks:
             column = NumberColumn(name, None)
             for chunk in self.fields.body.chunks(self.bad_rows):
                 column.add(chunk.columns[self.columns[name]], chunk.lines)
                 if column.mark:
                     break
             self._decimal_marks[name] = column.mark
-        return self.options.decimal or self._decimal_marks[name]
+        return self._decimal_marks[name]
 
     def _resized(self, size: int) -> Iterator[Chunk]:
         """The table's chunks, cut and joined so that none has more than `size` rows."""

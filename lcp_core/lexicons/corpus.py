@@ -38,7 +38,23 @@ def count_lemmas(path: Path, language: Language, encoding: str | None = None) ->
 
 
 def corpus_lines(path: Path, encoding: str | None = None) -> Iterator[str]:
-    """The text of a file, a folder or an archive, without subtitle timings and markup."""
+    """The text of a file, a folder or an archive, without subtitle timings and markup.
+
+    Parameters
+    ----------
+    path
+        A text or subtitle file, a folder, or a zip or tar archive.
+    encoding
+        Of all its files. By default each one's is detected.
+
+    Examples
+    --------
+    >>> from pathlib import Path
+    >>> _ = Path("corpus.txt").write_text("A river.\\nA writ.")
+    >>> [line.strip() for line in corpus_lines(Path("corpus.txt"))]
+    ['A river.', 'A writ.']
+    """
+
     if not path.exists():
         raise LcpError(f"{path} does not exist.")
     budget = _Budget(str(path))

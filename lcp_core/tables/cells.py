@@ -57,9 +57,10 @@ class Cells(NamedTuple):
     def values(self) -> NDArray[Any] | list[str]:
         """The numbers, if every known cell arrived as one, and else the text."""
         known = ~np.isnan(self.numbers)
-        return (
-            self.numbers if known.any() and (known | self.blank()).all() else self.text.to_pylist()
-        )
+        if not (known.any() and (known | self.blank()).all()):
+            return list(self.text.to_pylist())
+        whole = (np.abs(self.numbers) < 2**53) & (self.numbers == np.floor(self.numbers))
+        return self.numbers.astype(np.int64) if whole.all() else self.numbers
 
     def blank(self) -> NDArray[Any]:
         filled = pc.binary_length(self.text).cast(pa.bool_())

@@ -103,10 +103,10 @@ def utf8_blocks(stream: IO[bytes], encoding: str, name: str) -> Iterator[bytes]:
             block, rest = block[:end], block[end:]
             if b"\r" in block:
                 block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-            if len(rest) > limits.LINE_CHARS or block.find(b"\n") > limits.LINE_CHARS:
-                raise LcpError(
-                    f"{name}, line {line}: longer than the limit of {limits.LINE_CHARS:,} bytes."
-                )
+            first = block.partition(b"\n")[0] if block.find(b"\n") > limits.LINE_CHARS else b""
+            if len((first or rest).decode(errors="ignore")) > limits.LINE_CHARS:
+                limit = f"the limit of {limits.LINE_CHARS:,} characters"
+                raise LcpError(f"{name}, line {line}: longer than {limit}. Break the line.")
             if "\ufeff" in _checked(block, name, encoding, line):
                 block = block.replace(codecs.BOM_UTF8, b"")
             line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))

@@ -51,11 +51,11 @@ def _lexcomspal2_targets(rows: Iterable[Cells], splits_file: Path | None) -> Rec
             continue
         id, corpus, sentence, token, means, ratings = cells
         sentence_id, _, token_index = id.rpartition("_")
-        target = {"id": id, "corpus": corpus, "sentence": sentence, "token": token}
+        target: dict[str, Any] = {"id": id, "corpus": corpus, "sentence": sentence, "token": token}
         target |= {"language": "es", "sentence_id": sentence_id, "token_index": token_index}
         if splits:  # each sentence is in the test part of exactly one of the ten
             parts = splits[sentence_id]["split"]
-            target["fold"] = next(split for split, part in parts.items() if part == "test")
+            target["fold"] = next(int(split) for split, part in parts.items() if part == "test")
         yield {**target, "means": ast.literal_eval(means), "ratings": ast.literal_eval(ratings)}
 
 

@@ -162,7 +162,7 @@ def test_flags_map_other_headers(cli, write):
         ('sentence,token\n"A cat, too.,cat\nA dog.,dog\n', r"line 2: a quoted cell does not close"),
         ("word,target\ncat,dog\n", r"'word' and 'target' could each be the token"),
         ("sentence,token,start\nA cat.,cat,two\n", r"line 2: the start 'two' is not an offset"),
-        ("token,language\ncat,klingon\n", r"line 2: 'klingon' is not a known language"),
+        ("token,language\ncat,xyzzyish\n", r"line 2: 'xyzzyish' is not a known language"),
         ("token\n" + "a" * 1001, r"line 2: the target is longer than the limit of 1,000"),
         ("token,text\na," + "a" * 100_001, r"line 2: the sentence is longer than the limit"),
         ("token\n" + "a" * 1_000_001, r"line 2: longer than the limit of 1,000,000"),
