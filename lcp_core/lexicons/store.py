@@ -3,21 +3,21 @@
 import logging
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
-from importlib import metadata
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from lcp_core._utils.files import digest, file_digest
-from lcp_core.catalogue.declarations import Download, Lexicon, PackageFile
+from lcp_core._utils.files import digest
+from lcp_core.catalogue.declarations import Lexicon, PackageFile
 from lcp_core.catalogue.downloads import locate
-from lcp_core.errors import LcpError, LicenceError, PluginError, UnavailableError, warn
+from lcp_core.errors import LcpError, LicenceError, UnavailableError, warn
 from lcp_core.language.base import Language, LanguageError
 from lcp_core.language.codes import ENGLISH
 from lcp_core.language.guess import warn_if_other_language
 from lcp_core.lexicons.database import About, StoredLexicon, write_lexicon
 from lcp_core.lexicons.languages import JOBS, BoundLanguage, bind_language, declared_language
 from lcp_core.lexicons.opened import OpenLexicons
+from lcp_core.lexicons.published import identity, is_published_file, origin, read_declared
 from lcp_core.lexicons.tables import Contents, read_table
 from lcp_core.lexicons.users import UserLexicons
 from lcp_core.registry import Registry
@@ -72,6 +72,23 @@ class LexiconStore:
             raise LanguageError(f"the lexicon '{name}' has no table in the language {language}.")
         raise self._registry.lexicons.unknown(name)
 
+    def load_together(self, names: Iterable[str], language: str) -> None:
+        """Load side by side those that packages hold. A failure is left for `get` to report."""
+        declared = filter(None, (self.declared(name, language) for name in names))
+        missing = []
+        for lexicon in declared:
+            with suppress(LcpError):
+                packaged = all(isinstance(file, PackageFile) for file in lexicon.files)
+                replaced = language in self.users.tables(lexicon.name.partition(".")[0])
+                if packaged and not replaced and not self.loaded(lexicon.name):
+                    missing.append(lexicon)
+        if len(missing) > 1:
+            from concurrent.futures import ThreadPoolExecutor
+
+            with ThreadPoolExecutor() as pool:
+                for lexicon in missing:
+                    pool.submit(self._from_catalogue, lexicon)
+
     def loaded(self, name: str) -> StoredLexicon | None:
         """The catalogue's lexicon, if it is ready as it stands."""
         stored = self._files.read(self.folder / f"{name}.sqlite")
@@ -110,8 +127,8 @@ class LexiconStore:
         language = language or (declared.language if declared else ENGLISH)
         if corpus:
             contents = self._count(Path(source).expanduser(), declared, language, options.encoding)
-        elif declared and _is_published_file(source, declared):
-            contents = _read_declared(declared, [Path(source)])
+        elif declared and is_published_file(source, declared):
+            contents = read_declared(declared, [Path(source)])
             licence, citation = declared.licence, declared.citation
         else:
             contents = read_table(source, declared, options, counts)
@@ -143,7 +160,7 @@ class LexiconStore:
     def _declaration(self, name: str) -> str:
         if name not in self._declarations:
             lexicon = self._registry.lexicons[name]
-            files = list(map(_identity, lexicon.files))
+            files = list(map(identity, lexicon.files))
             source = self._registry.lexicons.owners[name].source
             parts = [lexicon.version, files, lexicon.columns, lexicon.counts, lexicon.language]
             self._declarations[name] = digest([*parts, source and source.hex()])
@@ -159,13 +176,13 @@ class LexiconStore:
                 f"`lcp-features lexicons add {name} FILE{code and ' --language '}{code}`."
             ) from error
         log.info("Loading the lexicon %s, once.", lexicon.name)
-        contents = _read_declared(lexicon, files)
+        contents = read_declared(lexicon, files)
         about = About(
             name=lexicon.name,
             columns=contents.columns,
             counts=contents.counts,
             language=lexicon.language,
-            source=", ".join(map(_origin, lexicon.files)),
+            source=", ".join(map(origin, lexicon.files)),
             licence=lexicon.licence,
             citation=lexicon.citation,
             added_by_user=False,
@@ -191,39 +208,3 @@ class LexiconStore:
             raise LcpError(f"the lexicon '{declared.name}' holds no counts. Choose another name.")
         counts = count_lemmas(path, self.bind_language(language, _COUNTING).language, encoding)
         return Contents(["count"], ["count"], ((word, [float(n)]) for word, n in counts.items()))
-
-
-def _read_declared(lexicon: Lexicon, files: Sequence[Path]) -> Contents:
-    if lexicon.read is None:
-        return replace(read_table(files[0], lexicon), notes=[])
-    try:
-        entries = list(lexicon.read(files))
-    except (LcpError, OSError):
-        raise
-    except Exception as error:
-        raise PluginError(
-            f"the reader of the lexicon '{lexicon.name}' failed: {error!r}"
-        ) from error
-    columns = list(lexicon.columns)[: len(entries[0][1]) if entries else None]
-    return Contents(columns, [name for name in lexicon.counts if name in columns], entries)
-
-
-def _is_published_file(source: Any, lexicon: Lexicon) -> bool:
-    if not isinstance(source, str | Path) or not Path(source).is_file():
-        return False
-    return list(map(_identity, lexicon.files)) == [file_digest(Path(source))]
-
-
-def _identity(file: Download | PackageFile | Path) -> object:
-    if isinstance(file, Download):
-        return file.sha256
-    if isinstance(file, PackageFile):
-        file.locate()
-        return {**asdict(file), "version": metadata.version(file.package)}
-    return file_digest(file) if file.is_file() else file.name
-
-
-def _origin(file: Download | PackageFile | Path) -> str:
-    if isinstance(file, PackageFile):
-        return f"{file.path} in {file.package} {metadata.version(file.package)}"
-    return file.url if isinstance(file, Download) else file.name

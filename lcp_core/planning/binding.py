@@ -1,8 +1,8 @@
 """Binding a feature to its parameters, language and resources, which fixes its fingerprint."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -190,6 +190,15 @@ class Binder:
             name for job in self.jobs(feature, needs, language) for name in own.get(job, ())
         ]
         return list(dict.fromkeys([*needs.lexicons, *for_jobs]))
+
+    def load_lexicons(self, specs: Iterable[FeatureSpec], language: str) -> None:
+        """Sooner than binding would, one after another. It is binding that reports faults."""
+        names: set[str] = set()
+        for spec in {spec._replace(part=None) for spec in specs}:
+            with suppress(LcpError), blaming(spec.name):
+                if (feature := self.feature(spec)).serves(language):
+                    names.update(self.lexicon_names(feature, language))
+        self._lexicon_store.load_together(sorted(names), language)
 
     def bind(self, spec: FeatureSpec, language: str) -> BoundFeature:
         spec = spec._replace(part=None)

@@ -93,6 +93,8 @@ def make_plan(
 ) -> Plan:
     """`chosen` tells which were named themselves: only a set sheds features of other languages."""
     plan = Plan([])
+    for language in languages:
+        binder.load_lexicons(chosen, language)
     # Features are grouped by what befell them, so that each cause is told once.
     failed: dict[str, set[str]] = defaultdict(set)
     unserved: dict[str, set[str]] = defaultdict(set)

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from lcp_core import Lexicon, PackageFile, hookimpl
-from lcp_resources import readers, wordnet
+from lcp_resources import readers
 from lcp_resources.sources import download
 
 _WORDNET = [PackageFile("wn", "wn/data/wordnet-3.0")]
@@ -24,7 +24,7 @@ _FROM_PACKAGES = (
         "lemmas",
         [*_WORDNET, PackageFile("wordfreq", "wordfreq/data/large_en.msgpack.gz")],
         {"lemmas": (), "parts": ()},
-        read=wordnet.read_lemmas,
+        read=readers.wordnet_lemmas,
         version=2,
         replaceable=False,
         licence=_WORDNET_LICENCE,
@@ -35,7 +35,7 @@ _FROM_PACKAGES = (
         "wordnet",
         _WORDNET,
         dict.fromkeys(("senses", "depth", "hyponyms", "synonyms", "instances", "semcor"), ()),
-        read=wordnet.read_senses,
+        read=readers.wordnet_senses,
         replaceable=False,
         licence=_WORDNET_LICENCE,
         citation=_WORDNET_CITATION,

@@ -7,6 +7,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 Entries = Iterator[tuple[str, list[float]]]
 
@@ -27,11 +28,28 @@ def _lines(path: Path) -> list[str]:
     return path.read_text(encoding="utf-8").splitlines()
 
 
-def cmudict_syllables(files: Sequence[Path]) -> Entries:
-    for line in _lines(files[0]):
-        word, *sounds = line.partition("#")[0].split()
-        if not word.endswith(")"):  # a second pronunciation
-            yield word, [sum(sound[-1].isdigit() for sound in sounds)]  # vowels carry stress marks
+def wordnet_lemmas(files: Sequence[Path]) -> Any:
+    from lcp_resources.wordnet import read_lemmas  # a hook must not import Arrow
+
+    return read_lemmas(files)
+
+
+def wordnet_senses(files: Sequence[Path]) -> Any:
+    from lcp_resources.wordnet import read_senses
+
+    return read_senses(files)
+
+
+def cmudict_syllables(files: Sequence[Path]) -> Any:
+    import pyarrow as pa
+    import pyarrow.compute as pc
+
+    uncommented = pc.list_element(pc.split_pattern(pa.array(_lines(files[0])), "#"), 0)
+    halves = pc.split_pattern(uncommented, " ", max_splits=1)
+    words, sounds = pc.list_element(halves, 0), pc.list_element(halves, 1)
+    vowels = sum(pc.count_substring(sounds, stress).to_numpy() for stress in "012")
+    table = pa.table({"word": words, "syllables": vowels})
+    return table.filter(pc.invert(pc.ends_with(words, ")"))).sort_by("word")  # second readings go
 
 
 def visual_genome_ranks(files: Sequence[Path]) -> Entries:

@@ -1,14 +1,22 @@
-"""Turning WordNet 3.0 into two lexicons. NLTK's reader gives the same, ten times slower."""
+"""Turning WordNet 3.0 into two lexicons, a column at a time. `man 5 wndb` describes its files."""
 
-import re
-from collections import Counter, defaultdict
+from __future__ import annotations
+
 from collections.abc import Iterator, Mapping, Sequence
-from operator import add
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+from pyarrow import csv
+
+from lcp_resources.degrees import Degrees
 
 _PARTS = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
-_SENSE_KEY_PARTS = dict(zip("12345", "nvara", strict=True))
+#: By the digit in a sense key, from 1. The last is for adjectives that are satellites.
+_SENSE_KEY_PARTS = "nvara"
 #: morphy's rules of detachment: an ending, and what the lemma has in its place.
 _ENDINGS = {
     "n": "s: ses:s ves:f xes:x zes:z ches:ch shes:sh men:man ies:y",
@@ -16,143 +24,155 @@ _ENDINGS = {
     "a": "er: est: er:e est:e",
     "r": "",
 }
-#: A true comparative is at most this many times commoner than its superlative, and the reverse.
-_MOST_LOPSIDED = 100
-#: The share of the rarest words that wordfreq lists.
-_RAREST = 1e-8
-_DOUBLING = re.compile(r"[^aeiou]*[aeiou][^aeiouwxy]")
-_PLAIN_ADJECTIVE = re.compile(r"(?=.*[aeiouy])[a-z]{3,}")
+
+Irregular = Mapping[str, Sequence[str]]
 
 
-def read_lemmas(files: Sequence[Path]) -> Iterator[tuple[str, list[Any]]]:
+def read_lemmas(files: Sequence[Path]) -> pa.Table:
     """Every form that morphy would resolve, by its rules run backwards, but for false degrees."""
-    tagged = _semcor_counts(files[0])
-    irregular: dict[str, dict[str, list[str]]] = {}
-    for part, name in _PARTS.items():
-        lines = (files[0] / f"{name}.exc").read_text(encoding="utf-8").splitlines()
-        irregular[part] = {form: lemmas for form, *lemmas in map(str.split, lines)}
-    analyses: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for lemma, part in tagged:
-        analyses[lemma].append((lemma, part))
-    degrees = _Degrees(set(analyses), irregular["a"])
+    headwords = _senses(files[0]).group_by(["lemma", "part"]).aggregate([("tagged", "sum")])
+    found = [_as_forms(headwords, headwords["lemma"])]
     for part in _PARTS:
-        lemmas = [lemma for lemma, own_part in tagged if own_part == part]
-        for form, lemma in _inflections(lemmas, part, irregular[part]):
-            if part != "a" or degrees.is_true(form, lemma):
-                analyses[form].append((lemma, part))
+        irregular = _irregular(files[0], part)
+        lemmas = headwords.filter(pc.equal(headwords["part"], part))
+        forms = pa.concat_tables(_inflections(lemmas, part, irregular))
+        if part == "a":
+            degrees = Degrees(set(headwords["lemma"].to_pylist()), irregular)
+            pairs = zip(forms["form"].to_pylist(), forms["lemma"].to_pylist(), strict=True)
+            forms = forms.filter([degrees.is_true(form, lemma) for form, lemma in pairs])
+        found.append(forms)
+    analyses = _likeliest_first(pa.concat_tables(found), _irregular(files[0], "v"))
+    starts = np.flatnonzero(_begins_run(analyses, "word"))
+    bounds = np.append(starts, len(analyses)).astype(np.int32)
+    lemmas, parts = _spaced(analyses["lemma"]).combine_chunks(), analyses["part"].combine_chunks()
+    return pa.table(
+        {
+            "word": analyses["word"].take(starts),
+            "lemmas": pa.ListArray.from_arrays(bounds, lemmas),
+            "parts": pc.binary_join(pa.ListArray.from_arrays(bounds, parts), ""),
+        }
+    )
 
-    def likeliest_first(form: str, found: list[tuple[str, str]]) -> list[tuple[str, str]]:
-        # Where SemCor cannot tell, a word is itself; but `slew` is first the past of `slay`.
-        pasts = irregular["v"].get(form, ())
-        return sorted(set(found), key=lambda p: (-tagged[p], p[0] not in pasts, p[0] != form, p))
 
-    for form, found in analyses.items():
-        words, parts = zip(*(likeliest_first(form, found) if found[1:] else found), strict=True)
-        yield form.replace("_", " "), [[w.replace("_", " ") for w in words], "".join(parts)]
-
-
-def _inflections(
-    lemmas: Sequence[str], part: str, irregular: Mapping[str, Sequence[str]]
-) -> Iterator[tuple[str, str]]:
-    """Each inflected form of these lemmas, with its lemma."""
+def _inflections(lemmas: pa.Table, part: str, irregular: Irregular) -> Iterator[pa.Table]:
+    excepted = pa.array(list(irregular))
     for ending, _, base in (rule.partition(":") for rule in _ENDINGS[part].split()):
-        for lemma in lemmas:
-            if (
-                lemma.endswith(base)
-                and (form := lemma.removesuffix(base) + ending) not in irregular
-            ):
-                yield form, lemma
-    listed = set(lemmas)
-    for form, bases in irregular.items():
-        yield from ((form, lemma) for lemma in bases if lemma in listed and lemma != form)
+        fitting = lemmas.filter(pc.ends_with(lemmas["lemma"], base))
+        stems = pc.utf8_slice_codeunits(fitting["lemma"], 0, -len(base) or None)
+        forms = _as_forms(fitting, pc.binary_join_element_wise(stems, ending, ""))
+        yield forms.filter(pc.invert(pc.is_in(forms["form"], excepted)))
+    pairs = [(form, lemma) for form, own in irregular.items() for lemma in own if lemma != form]
+    forms, bases = map(pa.array, zip(*pairs, strict=True))
+    places = pc.index_in(bases, lemmas["lemma"].combine_chunks())
+    yield _as_forms(lemmas.take(places.drop_null()), forms.filter(places.is_valid()))
 
 
-class _Degrees:
-    """Tells `bolder`, a degree of `bold`, from `broker`, which only looks like one of `broke`."""
-
-    def __init__(self, headwords: set[str], irregular: Mapping[str, Sequence[str]]) -> None:
-        import wordfreq
-
-        self._shares = wordfreq.get_frequency_dict("en")
-        self._headwords, self._irregular = headwords, irregular
-
-    def is_true(self, form: str, adjective: str) -> bool:
-        stem = form.removesuffix("er") if form.endswith("er") else form.removesuffix("est")
-        if stem == form or not stem.startswith(adjective[:-1]):
-            return True  # as `worse` and `better`
-        # `cutest` is not from `cut`, which would double its t. Nor do letters or compounds compare.
-        misspelt = form not in self._irregular and _DOUBLING.fullmatch(adjective)
-        if misspelt or not _PLAIN_ADJECTIVE.fullmatch(adjective):
-            return False
-        # An adjective that has one of the two degrees has the other too.
-        other = self._shares.get(stem + ("est" if form.endswith("er") else "er"))
-        if other is None and form in self._headwords:
-            return False
-        return self._shares.get(form, 0) <= _MOST_LOPSIDED * (other or _RAREST)
+def _likeliest_first(analyses: pa.Table, pasts: Irregular) -> pa.Table:
+    """Where SemCor cannot tell, a word is itself; but `slew` is first the past of `slay`."""
+    form, lemma = analyses["form"], analyses["lemma"]
+    listed = pa.array([f"{past} {verb}" for past, verbs in pasts.items() for verb in verbs])
+    ranked = pa.table(
+        {
+            "word": _spaced(form),
+            "rarity": pc.negate(analyses["tagged_sum"]),
+            "no_past": pc.invert(pc.is_in(pc.binary_join_element_wise(form, lemma, " "), listed)),
+            "inflected": pc.not_equal(form, lemma),
+            "lemma": lemma,
+            "part": analyses["part"],
+        }
+    ).combine_chunks()
+    ranked = ranked.sort_by([(name, "ascending") for name in ranked.column_names])
+    return ranked.filter(_begins_run(ranked, "word", "lemma", "part"))  # two rules may agree
 
 
-def read_senses(files: Sequence[Path]) -> Iterator[tuple[str, list[int]]]:
+def read_senses(files: Sequence[Path]) -> pa.Table:
     """For each `lemma#part`, totals over its senses."""
-    tagged = _semcor_counts(files[0])
-    totals: dict[tuple[str, str], list[int]] = defaultdict(lambda: [0] * 5)
+    senses, described = _senses(files[0]), []
     for part in _PARTS:
-        synsets = dict(read_synsets(files[0], part))
-        depths = _depths(synsets)
-        for offset, synset in synsets.items():
-            names = {name.lower() for name in synset.words}
-            hyponyms, instance = len(synset.related("~")), bool(synset.related("@i"))
-            facts = (1, depths[offset], hyponyms, len(names) - 1, instance)
-            for name in names:
-                totals[name, part] = list(map(add, totals[name, part], facts))
-    for (lemma, part), values in totals.items():
-        yield f"{lemma.replace('_', ' ')}#{part}", [*values, tagged[lemma, part]]
+        own = senses.filter(pc.equal(senses["part"], part))
+        offsets, synset, sizes = np.unique(own["offset"], return_inverse=True, return_counts=True)
+        depths, hyponyms, instances = _hierarchy(files[0], part, offsets)
+        facts = {
+            "word": pc.binary_join_element_wise(_spaced(own["lemma"]), part, "#"),
+            "senses": np.ones(len(own), np.int64),
+            "depth": depths[synset],
+            "hyponyms": hyponyms[synset],
+            "synonyms": sizes[synset] - 1,
+            "instances": instances[synset],
+            "semcor": own["tagged"],
+        }
+        described.append(pa.table(facts))
+    table = pa.concat_tables(described)
+    totals = [(name, "sum") for name in table.column_names[1:]]
+    return table.group_by("word").aggregate(totals).sort_by("word")
 
 
-class Synset(NamedTuple):
-    words: list[str]
-    #: Four cells for each: its symbol, the offset and part that it points at, and between what.
-    pointers: list[str]
-    gloss: str
-
-    def related(self, symbol: str) -> set[str]:
-        """The offsets that the whole synset, and not just one of its words, points at."""
-        cells = self.pointers
-        places = range(0, len(cells), 4) if symbol in cells else ()
-        return {cells[at + 1] for at in places if cells[at] == symbol and cells[at + 3] == "0000"}
-
-
-def read_synsets(folder: Path, part: str) -> Iterator[tuple[str, Synset]]:
-    """The synsets of one part of speech by their offsets, as `man 5 wndb` lays them out."""
-    for line in (folder / f"data.{_PARTS[part]}").read_text(encoding="utf-8").splitlines():
-        if not line.startswith(" "):  # the licence
-            head, _, gloss = line.partition("|")
-            offset, _, _, word_count, *cells = head.split()
-            after_words = 2 * int(word_count, 16)
-            words = [word.partition("(")[0] for word in cells[:after_words:2]]  # `galore(ip)`
-            pointers = cells[after_words + 1 :][: 4 * int(cells[after_words])]
-            yield offset, Synset(words, pointers, gloss.strip())
-
-
-def _depths(synsets: Mapping[str, Synset]) -> dict[str, int]:
-    """The fewest steps from each synset up to one that has no hypernym."""
-    below: dict[str | None, list[str]] = defaultdict(list)
-    for offset, synset in synsets.items():
-        for above in synset.related("@") | synset.related("@i") or [None]:
-            below[above].append(offset)
-    depths: dict[str, int] = {}
-    level, depth = set(below[None]), 0
-    while level:
-        depths |= dict.fromkeys(level, depth)
-        level = {child for offset in level for child in below[offset] if child not in depths}
+def _hierarchy(folder: Path, part: str, offsets: NDArray[Any]) -> tuple[NDArray[Any], ...]:
+    """For the synsets at the sorted `offsets`: depth, hyponyms, and 1 for an instance."""
+    depths = np.zeros(len(offsets), np.int64)
+    if part not in "nv":  # only nouns and verbs have a hierarchy
+        return depths, depths, depths
+    narrower, kind_of, instance_of = _pointers(folder, part, offsets, ("~", "@", "@i"))
+    below, above = np.concatenate([kind_of, instance_of], axis=1)
+    depths[below] = -1
+    depth = 0
+    while len(reached := below[(depths[above] == depth) & (depths[below] < 0)]):
         depth += 1
-    return depths
+        depths[reached] = depth
+    hyponyms, classes = (np.bincount(p[0], minlength=len(offsets)) for p in (narrower, instance_of))
+    return depths, hyponyms, np.minimum(classes, 1)
 
 
-def _semcor_counts(folder: Path) -> Counter[tuple[str, str]]:
-    """Every lemma and part of speech, with its count in SemCor."""
-    counts: Counter[tuple[str, str]] = Counter()
-    for line in (folder / "index.sense").read_text(encoding="utf-8").splitlines():
-        key, _, _, count = line.split()
-        lemma, _, place = key.partition("%")
-        counts[lemma, _SENSE_KEY_PARTS[place[0]]] += int(count)
-    return counts
+def _pointers(
+    folder: Path, part: str, offsets: NDArray[Any], symbols: Sequence[str]
+) -> Iterator[NDArray[Any]]:
+    """For each symbol, two rows of places in `offsets`: whence each pointer leads, and whither."""
+    lines = _columns(folder / f"data.{_PARTS[part]}", "\t", {"line": pa.string()})["line"]
+    lines = lines.filter(pc.invert(pc.starts_with(lines, " "))).combine_chunks()  # the licence
+    heads = pc.list_element(pc.split_pattern(lines, "|", max_splits=1), 0)
+    split = pc.split_pattern(heads, " ")
+    cells, synsets = split.flatten(), pc.list_parent_indices(split).to_numpy()
+    for symbol in symbols:
+        at = pc.indices_nonzero(pc.equal(cells, symbol)).to_numpy().astype(np.intp)
+        at = at[np.asarray(pc.equal(cells.take(at + 3), "0000"))]  # not between single words
+        targets = np.searchsorted(offsets, cells.take(at + 1).cast(pa.int64()))
+        distinct = np.unique(synsets[at] * len(offsets) + targets)
+        yield np.array(np.divmod(distinct, len(offsets)))
+
+
+def _senses(folder: Path) -> pa.Table:
+    """Each sense's lemma, part of speech, synset and count in SemCor."""
+    types = {"key": pa.string(), **dict.fromkeys(("offset", "number", "tagged"), pa.int64())}
+    senses = _columns(folder / "index.sense", " ", types)
+    halves = pc.split_pattern(senses["key"], "%")
+    digits = pc.utf8_slice_codeunits(pc.list_element(halves, 1), 0, 1).cast(pa.int8())
+    parts = pa.array(list(_SENSE_KEY_PARTS)).take(pc.subtract(digits, 1))
+    return senses.append_column("lemma", pc.list_element(halves, 0)).append_column("part", parts)
+
+
+def _irregular(folder: Path, part: str) -> Irregular:
+    lines = (folder / f"{_PARTS[part]}.exc").read_text(encoding="utf-8").splitlines()
+    return {form: lemmas for form, *lemmas in map(str.split, lines)}
+
+
+def _columns(path: Path, delimiter: str, types: Mapping[str, Any]) -> pa.Table:
+    return csv.read_csv(
+        path,
+        csv.ReadOptions(column_names=list(types)),
+        csv.ParseOptions(delimiter=delimiter, quote_char=False),
+        csv.ConvertOptions(column_types=types),
+    )
+
+
+def _as_forms(lemmas: pa.Table, forms: Any) -> pa.Table:
+    return lemmas.append_column("form", forms)
+
+
+def _spaced(words: Any) -> Any:
+    return pc.replace_substring(words, "_", " ")
+
+
+def _begins_run(table: pa.Table, *names: str) -> NDArray[Any]:
+    """Whether each row differs from the one before it in any of these columns."""
+    differs = [np.asarray(pc.not_equal(table[name][1:], table[name][:-1])) for name in names]
+    return np.append(True, np.any(differs, axis=0))
