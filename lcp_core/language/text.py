@@ -26,6 +26,7 @@ _PLAIN = str.maketrans(
         **dict.fromkeys("\u00ad\u200b\ufeff"),
     }
 )
+_NOT_PLAIN = re.compile(f"[{''.join(map(chr, _PLAIN))}]")  # translating a whole text is slow
 
 
 class Tokens(NamedTuple):
@@ -80,7 +81,10 @@ def _ends_sentence(stop: re.Match[str], titles: tuple[str, ...]) -> bool:
 
 def plain_characters(text: str) -> str:
     """Compose accents, straighten apostrophes and drop invisible characters."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text).translate(_PLAIN)
+    if text.isascii():
+        return text
+    composed = unicodedata.normalize("NFC", text)
+    return _NOT_PLAIN.sub(lambda found: found[0].translate(_PLAIN), composed)
 
 
 def clean_word(text: str) -> str:

@@ -44,9 +44,8 @@ def _as_json(column: Any) -> Any:
     if column.type == pa.string() and _all_match(column, _PLAIN_TEXT):
         return _joined('"', column, '"')
     if column.type == pa.list_(pa.string()) and (texts := _as_json(column.values)) is not None:
-        return _joined(
-            "[", pc.binary_join(pa.ListArray.from_arrays(column.offsets, texts), ","), "]"
-        )
+        lists = pa.ListArray.from_arrays(column.offsets, texts)
+        return _joined("[", pc.binary_join(lists, ","), "]")
     return None
 
 
