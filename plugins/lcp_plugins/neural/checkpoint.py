@@ -150,7 +150,8 @@ def best_device() -> torch.device:
 
 def _avoid_rival_openmp() -> None:
     """On macOS these bring a second OpenMP, and the worker threads of two crash the process."""
-    if sys.platform == "darwin" and {"lightgbm", "xgboost"} & sys.modules.keys():
+    rivals = {"lightgbm", "xgboost", "lcp_plugins.regressors.lightgbm_library"}
+    if sys.platform == "darwin" and rivals & sys.modules.keys():
         torch.set_num_threads(1)
 
 

@@ -1,7 +1,8 @@
 """Boosted trees. They take unknown values as they come."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from importlib.util import find_spec
 from typing import Any
@@ -26,7 +27,7 @@ class LightGBM(Regressor):
         "leaf_rows": 30,
         "column_share": 0.3,
         "row_share": 0.7,
-        #: For graded labels: l2, l1 or huber.
+        #: For graded labels: l2, l1, huber or, for shares from 0 to 1, cross_entropy.
         "loss": "l2",
         #: Shell-style patterns for the columns with which a score may only rise, or only fall.
         "increasing": [],
@@ -35,7 +36,10 @@ class LightGBM(Regressor):
     }
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
-        lightgbm, options, rows = _lightgbm(), self.options, len(labels.values)
+        with _needing_openmp():
+            import lightgbm
+
+        options, rows = self.options, len(labels.values)
         settings = {
             "objective": "binary" if labels.binary else options["loss"],
             "alpha": float(labels.values.std()) / 2 or 1,  # where Huber's loss turns linear
@@ -60,34 +64,37 @@ class LightGBM(Regressor):
                 "monotone_constraints_method": "intermediate",
             }
         data = lightgbm.Dataset(to_array(matrix, np.float32), labels.values, weight=labels.weights)
-        self.booster = lightgbm.train(settings, data, options["trees"])
+        booster = lightgbm.train(settings, data, options["trees"])
+        #: How much each number of a row helped in training.
+        self.gains = booster.feature_importance("gain")
+        self.restore({"booster": booster.model_to_string().encode()}, ())
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
-        return np.asarray(
-            self.booster.predict(to_array(matrix, np.float32), num_threads=_threads())
-        )
+        return self._trees.predict(to_array(matrix, np.float32), _threads())
 
     def contributions(self, matrix: Matrix) -> Matrix:
-        values = to_array(matrix, np.float32)
-        shares = self.booster.predict(values, pred_contrib=True, num_threads=_threads())
+        shares = self._trees.contributions(to_array(matrix, np.float32), _threads())
         return by_column(matrix, shares[:, :-1])
 
     def save(self) -> dict[str, Any]:
-        return {"booster": self.booster.model_to_string().encode()}
+        return {"booster": self._trees.text}
 
     def restore(self, state: dict[str, Any], trusted: Sequence[str]) -> None:
-        self.booster = _lightgbm().Booster(model_str=state["booster"].decode())
+        from lcp_plugins.regressors.lightgbm_library import Trees
+
+        with _needing_openmp():
+            self._trees = Trees(state["booster"])
 
 
-def _lightgbm() -> Any:
+@contextmanager
+def _needing_openmp() -> Iterator[None]:
     try:
-        import lightgbm
+        yield
     except OSError as error:  # its library could not be loaded
         fix = "`brew install libomp`" if sys.platform == "darwin" else "the package libgomp1"
         raise UnavailableError(
             f"LightGBM cannot start, most likely for lack of OpenMP: {error} To get it: {fix}."
         ) from error
-    return lightgbm
 
 
 def _threads() -> int:

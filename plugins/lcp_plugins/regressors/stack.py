@@ -70,7 +70,7 @@ class Stack(Regressor):
     def _fit_parts(self, matrix: Matrix, labels: Labels) -> None:
         self._new_parts()
         self._trees.fit(_numbers(matrix), labels)
-        self._kernel.fit(matrix, labels, self._trees.booster.feature_importance("gain"))
+        self._kernel.fit(matrix, labels, self._trees.gains)
 
     def _predict_parts(self, matrix: Matrix) -> tuple[NDArray[Any], NDArray[Any]]:
         return self._trees.predict(_numbers(matrix)), self._kernel.predict(matrix)
