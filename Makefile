@@ -33,8 +33,8 @@ models: .venv/installed
 	$(LCP) train $(foreach task,single multi,complex/$(task)/train complex/$(task)/trial) \
 		--recipe shipped -o resources/lcp_resources/models/complex.lcp && \
 	$(LCP) train $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train) \
-		--recipe shipped --option leaves=24 --option learning_rate=0.025 --option trees=400 \
-		-o resources/lcp_resources/models/readers.lcp
+		--recipe readers -o resources/lcp_resources/models/readers.lcp && \
+	$(BIN)/python benchmarks/levels.py --save resources/lcp_resources/models/levels.lcp
 
 # About ten minutes on two cores. The shipped models then need `make models`.
 vectors: .venv/installed-dev

@@ -5,13 +5,18 @@ import tempfile
 from pathlib import Path
 
 import nltk
+import numpy as np
+import pandas as pd
 import textstat
+import wordfreq
 from sklearn.metrics import precision_recall_fscore_support
 
-from lcp_core import FeatureStore, PackageFile, mark
-from lcp_core.marking.defaults import DEFAULT_THRESHOLD
+from lcp_core import FeatureStore, PackageFile
+from lcp_core.document import plain_document
+from lcp_core.marking.audience import Audience
+from lcp_core.marking.marker import Marker
 
-THRESHOLDS = (DEFAULT_THRESHOLD, 0.2)
+THRESHOLDS = (0.08, 0.2)
 
 
 def give_textstat_its_dictionary(folder: Path) -> None:
@@ -26,28 +31,49 @@ def give_textstat_its_dictionary(folder: Path) -> None:
     nltk.data.path.append(str(folder))
 
 
+def flags(marker: Marker, rows: pd.DataFrame, audience: Audience) -> list[bool]:
+    """Whether a mark covers the start of each target, with each sentence marked on its own."""
+    marks = {s: marker.mark(plain_document(s), audience).marks for s in set(rows["sentence"])}
+    return [
+        any(found["start"] <= start < found["end"] for found in marks[sentence])
+        for sentence, start in zip(rows["sentence"], rows["start"], strict=True)
+    ]
+
+
 def main(split: str = "test") -> None:
     store = FeatureStore()
-    print(f"{'':<34}precision  recall      F1")
+    readers, levels = Marker.of(store), Marker.of(store, "levels")
+    ours = {
+        "mark": (readers, Audience()),
+        **{f"mark --threshold {t}": (readers, Audience(t)) for t in THRESHOLDS},
+        "mark --commercial": (levels, Audience()),
+    }
+    print(f"{'':<34}precision  recall      F1  95% interval")
     for genre in ("news", "wikinews"):
         rows = store.read(f"cwi2018/{genre}/{split}", labels=True)
         rows = rows[~rows["token"].str.contains(" ")]
-        sentences = list(dict.fromkeys(rows["sentence"]))
-        scores = {
-            (s, m["start"]): m["score"]
-            for s in sentences
-            for m in mark(s, threshold=0, store=store)
-        }
-        ours = [
-            scores.get(place, -1) for place in zip(rows["sentence"], rows["start"], strict=True)
-        ]
-        systems = {f"mark at {t}": [score >= t for score in ours] for t in THRESHOLDS}
+        systems = {name: flags(marker, rows, who) for name, (marker, who) in ours.items()}
         for syllables in (2, 3):
-            flags = [textstat.difficult_words(word, syllables) > 0 for word in rows["token"]]
-            systems[f"textstat, {syllables}+ syllables"] = flags
-        for name, flags in systems.items():
-            figures = precision_recall_fscore_support(rows["label"], flags, average="binary")[:3]
-            print(f"{genre:<10}{name:<25}" + "".join(f"{figure:8.3f}" for figure in figures))
+            hard = [textstat.difficult_words(word, syllables) > 0 for word in rows["token"]]
+            systems[f"textstat, {syllables}+ syllables"] = hard
+        for name, hard in systems.items():
+            figures = precision_recall_fscore_support(rows["label"], hard, average="binary")[:3]
+            shown = "".join(f"{figure:8.3f}" for figure in figures)
+            print(f"{genre:<10}{name:<25}{shown}  {interval(rows, hard)}")
+    common = [word for word in wordfreq.top_n_list("en", 3000) if word.isalpha()][:2000]
+    for name, (marker, audience) in ours.items():
+        marked = marker.mark(plain_document("\n\n".join(common)), audience).marks
+        print(f"{name:<25}marks {len(marked)} of the 2,000 commonest words")
+
+
+def interval(rows: pd.DataFrame, hard: list[bool]) -> str:
+    """Of F1, by resampling sentences."""
+    gold = rows["label"].astype(int)
+    counts = pd.DataFrame({"both": 2 * gold * hard, "each": gold + hard})
+    both, each = counts.groupby(rows["sentence"]).sum().to_numpy().T
+    draws = np.random.default_rng(0).integers(len(both), size=(2000, len(both)))
+    low, high = np.quantile(both[draws].sum(1) / each[draws].sum(1), [0.025, 0.975])
+    return f"{low:.3f} to {high:.3f}"
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from .catalogue.declarations import ShippedModel as ShippedModel
 from .catalogue.weights import BuiltModel as BuiltModel
 from .catalogue.weights import HubModel as HubModel
 from .catalogue.weights import ModelFile as ModelFile
+from .document import Document as Document
 from .document import DocumentFormat as DocumentFormat
 from .errors import LcpError as LcpError
 from .errors import LcpWarning as LcpWarning
@@ -29,12 +30,13 @@ from .hookspecs import hookimpl as hookimpl
 from .integrations.sklearn import FeatureTransformer as FeatureTransformer
 from .language.base import Language as Language
 from .language.base import LanguageError as LanguageError
+from .language.reading import Reading as Reading
 from .language.text import Tokens as Tokens
 from .lexicons.corpus import corpus_lines as corpus_lines
 from .lexicons.lookup import Count as Count
 from .lexicons.lookup import LookupFeature as LookupFeature
 from .lexicons.lookup import Rating as Rating
-from .marking.marker import mark as mark
+from .marking.job import mark as mark
 from .matrix import Matrix as Matrix
 from .matrix import to_array as to_array
 from .models.applying import explain as explain

@@ -1,81 +1,174 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcp_core.cli import display, options
-from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
+from lcp_core.marking.audience import READERS_LEVELS, Audience
 
 if TYPE_CHECKING:
+    from lcp_core.marking.marker import Marking
     from lcp_core.store import FeatureStore
+
+_UNREADABLE_FILE, _TOO_HARD = 1, 3
 
 
 @click.command()
-@click.argument("file")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...")
+@click.option("-m", "--model", help="A file or a shipped model.  [default: readers, for English]")
+@click.option("--threshold", type=float, help="The lowest score to mark.  [default: the model's]")
 @click.option(
-    "-m", "--model", default=DEFAULT_MODEL, show_default=True, help="A file or a shipped model."
-)
-@click.option(
-    "--threshold", default=DEFAULT_THRESHOLD, show_default=True, help="The lowest score to mark."
+    "--level",
+    type=click.Choice(READERS_LEVELS, case_sensitive=False),
+    metavar="|".join(READERS_LEVELS),
+    help="Mark what lies above this CEFR level.",
 )
 @click.option("--known", metavar="FILE", help="A list of words that the reader already knows.")
-@click.option("--encoding", help="If not UTF-8, UTF-16 or Windows-1252.")
+@click.option("--format", help="text, markdown, html, subtitles, word, pdf or epub, if in doubt.")
+@click.option("--encoding", help="The files' encoding, if it is not recognised.")
+@click.option("--summary", is_flag=True, help="One summary for each file, in place of the marks.")
+@click.option("--glossary", type=options.FILE, help="Write each hard lemma to a .csv or .tsv file.")
+@click.option(
+    "--max-share",
+    type=click.FloatRange(0, 1),
+    metavar="SHARE",
+    help="Exit with status 3 if more than this share of a file's words is hard.",
+)
+@click.option(
+    "--to",
+    type=click.Choice(["text", "json", "lines", "csv", "html"]),
+    help="[default: by the output's ending, else text]",
+)
+@options.output_option
 @options.json_option
 @options.trust_option
 @options.with_local_store
 def mark(
-    file: str,
-    model: str,
-    threshold: float,
+    files: Sequence[str],
+    model: str | None,
+    threshold: float | None,
+    level: str | None,
     known: str | None,
+    format: str | None,
     encoding: str | None,
+    summary: bool,
+    glossary: Path | None,
+    max_share: float | None,
+    to: str | None,
+    output: Path | None,
     as_json: bool,
     trust: Sequence[str],
     store: FeatureStore,
 ) -> None:
-    """Show the hard words of a text, and why they are hard.
+    """Show the hard words of texts, and why they are hard.
 
-    FILE is plain text, or - for standard input.
+    Each FILE is text, Markdown, HTML, subtitles, Word, PDF or EPUB; a folder of those; or - for
+    standard input.
     """
-    from lcp_core.language.text import WORD
+    from lcp_core.marking import job, outputs
+    from lcp_core.marking.files import DocumentReader
     from lcp_core.marking.marker import Marker
-    from lcp_core.models.model import load_model
-    from lcp_core.tables.streams import read_text
 
-    text = read_text(file, encoding)
+    to = _output_format(to, as_json, output)
+    reader = DocumentReader(store.registry, format, encoding)
+    files = reader.files(files)
+    job.refuse_to_overwrite([*files, known] if known else files, output, glossary)
+    options.check_output(output)
+    options.check_output(glossary)
     # Lines, commas and spaces all separate words, so a list, a table and an essay all work.
-    familiar = WORD.findall(read_text(known, encoding)) if known else []
-    marker = Marker(load_model(model, store=store, trust=trust))
-    marks = list(marker.marks(text, threshold, familiar))
-    if as_json:
-        display.print_json(marks)
+    known_words = (
+        [DocumentReader(store.registry, None, encoding).read(known).plain] if known else []
+    )
+    audience = Audience(threshold, level, known_words)
+
+    status = _Status(max_share)
+    documents = job.readable(reader, files, status.report)
+    marker = Marker.of(store, model, trust=trust)
+    markings = status.watching(job.marked(marker, documents, audience, summary, glossary))
+    if to == "text":
+        _show(markings, summary, with_names=len(files) > 1)
+    elif output:
+        outputs.write_text(outputs.OUTPUTS[to](markings, summary), output)
     else:
-        _show(text, marks)
+        for piece in outputs.OUTPUTS[to](markings, summary):
+            click.echo(display.printable(piece).encode(errors="replace"), nl=False)
+    status.exit()
 
 
-def _show(text: str, marks: list[dict[str, Any]]) -> None:
+def _output_format(to: str | None, as_json: bool, output: Path | None) -> str:
+    from lcp_core.marking.outputs import output_named_by
+
+    if as_json and to not in (None, "json"):
+        raise click.UsageError(f"--json and --to {to} ask for two formats. Give only one.")
+    to = "json" if as_json else to or output_named_by(output) or "text"
+    if output and to == "text":
+        raise click.UsageError("-o needs --to json, lines, csv or html, or one of those endings.")
+    return to
+
+
+class _Status:
+    """What went wrong while the other files were still marked."""
+
+    def __init__(self, max_share: float | None) -> None:
+        self._max_share = max_share
+        self._has_unreadable = False
+        self._too_hard: list[str] = []
+
+    def report(self, error: Exception) -> None:
+        self._has_unreadable = True
+        click.echo(f"Error: {display.printable(str(error))}", err=True)
+
+    def watching(self, markings: Iterable[Marking]) -> Iterator[Marking]:
+        for marking in markings:
+            found = marking.summary()
+            if self._max_share is not None and not found["share"] <= self._max_share:
+                self._too_hard.append(
+                    f"{found['file']}: {found['share']:.2%} of its words are hard, which is more "
+                    f"than --max-share {self._max_share:g}."
+                )
+            yield marking
+
+    def exit(self) -> None:
+        for message in self._too_hard:
+            click.echo(display.printable(message), err=True)
+        if self._has_unreadable or self._too_hard:
+            raise click.exceptions.Exit(_UNREADABLE_FILE if self._has_unreadable else _TOO_HARD)
+
+
+def _show(markings: Iterable[Marking], summary: bool, with_names: bool) -> None:
+    if summary:
+        display.print_table([marking.summary() for marking in markings])
+        return
+    for marking in markings:
+        if with_names:
+            click.echo(f"==> {display.printable(marking.document.name or '')} <==")
+        _show_text(marking)
+        _show_hardest(marking)
+        if with_names:
+            click.echo()
+
+
+def _show_text(marking: Marking) -> None:
     coloured = sys.stdout.isatty()
-    pieces, done = [], 0
-    for found in marks:
-        word = (
-            click.style(found["text"], fg="black", bg="yellow")
-            if coloured
-            else f"[{found['text']}]"
-        )
-        pieces += [display.printable(text[done : found["start"]]), word]
-        done = found["end"]
-    click.echo("".join([*pieces, display.printable(text[done:])]).rstrip() + "\n")
+    pieces = []
+    for text, found in marking.pieces():
+        shown = display.printable(text)
+        if found:
+            shown = click.style(shown, fg="black", bg="yellow") if coloured else f"[{shown}]"
+        pieces.append(shown)
+    click.echo("".join(pieces).rstrip() + "\n")
+
+
+def _show_hardest(marking: Marking) -> None:
     hardest: dict[str, dict[str, Any]] = {}
-    for found in sorted(marks, key=lambda found: -found["score"]):
-        row = {
-            "word": found["text"],
-            "score": f"{found['score']:.2f}",
-            "why": "; ".join(found["reasons"]),
-        }
-        hardest.setdefault(found["text"].lower(), row)
+    for found in sorted(marking.marks, key=lambda found: -found["score"]):
+        row = {"word": marking.word(found), "score": f"{found['score']:.2f}"}
+        row |= {"level": found["level"]} if found["level"] else {}
+        hardest.setdefault(row["word"].lower(), row | {"why": "; ".join(found["reasons"])})
     if hardest:
         display.print_table(list(hardest.values()))
     else:

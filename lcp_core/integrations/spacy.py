@@ -1,54 +1,105 @@
-"""`nlp.add_pipe("lexical_complexity")` sets `token._.complexity` on every word.
+"""`nlp.add_pipe("lexical_complexity")` scores every word, and gives `mark`'s marks as spans.
 
 spaCy imports this module whenever it starts, so the rest of the product is imported late.
 """
 
 from bisect import bisect_right
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, Token
+from spacy.tokens import Doc, Span, Token
 
-from lcp_core.marking.defaults import DEFAULT_MODEL
+from lcp_core.marking.audience import Audience
+
+if TYPE_CHECKING:
+    from lcp_core.marking.marker import Marker
+
+SPANS_KEY = "hard_words"
 
 
 class LexicalComplexity:
-    def __init__(self, language: str, model: str, home: str | None) -> None:
-        from lcp_core.models.model import load_model
+    """It is pickled as its settings alone, and each process loads the model for itself."""
+
+    def __init__(self, language: str, model: str | None, home: str | None, audience: Audience):
+        self._settings = language, model, home, audience
+        self._audience = audience
+        for kind, name in ((Token, "complexity"), (Span, "mark")):
+            if not kind.has_extension(name):
+                kind.set_extension(name, default=None)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._settings
+
+    @cached_property
+    def marker(self) -> "Marker":
+        from lcp_core.marking.marker import Marker
         from lcp_core.store import FeatureStore
 
-        self._model = load_model(model, store=FeatureStore(home, language=language))
-        self._plan, self._language = self._model.plan(), language
-        if not Token.has_extension("complexity"):
-            Token.set_extension("complexity", default=None)
+        language, model, home, _ = self._settings
+        return Marker.of(FeatureStore(home, language=language), model)
 
     def __call__(self, doc: Doc) -> Doc:
-        from lcp_core.datasets.rows import Rows
-        from lcp_core.language.text import clean_word
-        from lcp_core.marking.prose import sentences
+        from lcp_core.document import plain_document
+        from lcp_core.marking.marker import Marking
 
-        text = doc.text
-        bounds = list(sentences(text))
-        pieces = [text[start:end] for start, end in bounds]
-        words = [
-            t for t in doc if any(map(str.isalpha, t.text)) and not (t.like_url or t.like_email)
-        ]
-        places = [bisect_right(bounds, t.idx, key=lambda bound: bound[0]) - 1 for t in words]
-        spans = [
-            (token.idx - bounds[at][0], min(token.idx + len(token), bounds[at][1]) - bounds[at][0])
-            for token, at in zip(words, places, strict=True)
-        ]
-        targets = [clean_word(token.text) for token in words]
-        rows = Rows.located([pieces[at] for at in places], targets, spans, self._language)
-        scores = self._model.heads.predict(self._model.inputs(self._plan, rows)).scores
-        for token, score in zip(words, scores.tolist(), strict=True):
-            token._.complexity = score
+        marking = Marking(plain_document(doc.text), self.marker.reading)
+        for piece in self.marker.pieces(marking.document, self._audience):
+            marking.add(piece)
+            for sentence, verdicts in piece:
+                for word, verdict in zip(sentence.words, verdicts, strict=True):
+                    for token in filter(_is_word, _span(doc, word.start, word.end)):
+                        token._.complexity = max(verdict.score, token._.complexity or verdict.score)
+        self._score_the_rest(doc.text, [t for t in doc if _is_word(t) and t._.complexity is None])
+        spans = [_span(doc, mark["start"], mark["end"], mark["level"]) for mark in marking.marks]
+        for span, mark in zip(spans, marking.marks, strict=True):
+            span._.mark = mark
+        doc.spans[SPANS_KEY] = spans
         return doc
+
+    def _score_the_rest(self, text: str, tokens: Sequence[Token]) -> None:
+        """Names and contractions, which `mark` passes over, get the model's score as they are."""
+        from lcp_core.language.text import clean_word
+
+        if not tokens:
+            return
+        scorer, sentences = self.marker.scorer, list(self.marker.reading.language.sentences(text))
+        targets = []
+        for token in tokens:
+            sentence = sentences[bisect_right(sentences, token.idx, key=lambda s: s[0]) - 1]
+            span = token.idx, min(token.idx + len(token), sentence[1])
+            targets.append(scorer.target(clean_word(token.text), text, span, sentence))
+        scores = scorer.score(targets)
+        for token, target in zip(tokens, targets, strict=True):
+            token._.complexity = scores[target]
+
+
+def _is_word(token: Token) -> bool:
+    return any(map(str.isalpha, token.text)) and not (token.like_url or token.like_email)
+
+
+def _span(doc: Doc, start: int, end: int, label: str | None = None) -> Span:
+    span = doc.char_span(start, end, label or "", alignment_mode="expand")
+    assert span is not None  # a word is never all space
+    return span
 
 
 @Language.factory(
     "lexical_complexity",
-    default_config={"model": DEFAULT_MODEL, "home": None},
-    assigns=["token._.complexity"],
+    default_config={"model": None, "home": None, "threshold": None, "level": None, "known": []},
+    assigns=["token._.complexity", "doc.spans", "span._.mark"],
 )
-def make_component(nlp: Language, name: str, model: str, home: str | None) -> LexicalComplexity:
-    return LexicalComplexity(nlp.lang or "en", model, home)
+def make_component(
+    nlp: Language,
+    name: str,
+    model: str | None,
+    home: str | None,
+    threshold: float | None,
+    level: str | None,
+    known: list[str],
+) -> LexicalComplexity:
+    audience = Audience(threshold, level, known)
+    component = LexicalComplexity(nlp.lang or "en", model, home, audience)
+    component.marker.check(audience)  # so that a wrong setting fails here, and not on a first text
+    return component

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from lcp_core.errors import UnavailableError
+from lcp_core.language.reading import Reading
 from lcp_core.language.text import WORD, Tokens, lexicon_key, split_sentences, tokenize
 
 
@@ -107,6 +108,10 @@ class Language:
     def names(self, words: Sequence[str]) -> list[bool]:
         """Whether each of the `words`, written as in the text, is a name and no ordinary word."""
         return [False] * len(words)
+
+    def reading(self) -> Reading:
+        """How `mark` reads its running text."""
+        return Reading(self)
 
     def find(self, lexicon: Any, words: Sequence[str]) -> list[dict[str, Any] | None]:
         """The entry in `lexicon` of each of the `words`, under its first spelling that is there."""

@@ -1,5 +1,5 @@
-"""Apart from the marker, so that `--help` can show them without importing numpy."""
+"""What the server's requests start from."""
 
 DEFAULT_MODEL = "readers"
-# Chosen on CWI 2018's development sets. The slider in server/page/index.html starts at it too.
-DEFAULT_THRESHOLD = 0.08
+#: That model's own. The slider in server/page/index.html starts at it too.
+DEFAULT_THRESHOLD = 0.05

@@ -1,153 +1,172 @@
-"""Scoring the words of a text, and saying why the hard ones are hard."""
+"""Marking a document: its hard words, each with its place, and its summary."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple, Self
 
-import numpy as np
-
-from lcp_core.datasets.reader import CHUNK_ROWS
-from lcp_core.datasets.rows import Rows
-from lcp_core.errors import LcpError
-from lcp_core.language.codes import ENGLISH
-from lcp_core.language.text import lexicon_key
+from lcp_core.document import Document, plain_document
+from lcp_core.errors import LcpError, LicenceError
+from lcp_core.language.codes import language_name
+from lcp_core.language.reading import Reading
 from lcp_core.marking import prose
-from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
-from lcp_core.matrix import Matrix, take_rows
+from lcp_core.marking.audience import Audience, level_name
+from lcp_core.marking.judge import Judge, Verdict
+from lcp_core.marking.prose import Sentence, Word
+from lcp_core.marking.scoring import Scorer
+from lcp_core.marking.summary import Tally
 from lcp_core.models.model import Model, load_model
+from lcp_core.models.shipped import default_model
 from lcp_core.store import FeatureStore
 
-#: Annotators mark some long words that everybody uses. A word that subtitles have 50 times in a
-#: million (of 51 million) scores at most what one annotator in twenty gives.
-_EVERYDAY_COUNT, _EVERYDAY_SCORE = 50 * 51, 0.05
-_MOST_REASONS = 3
-_SUBTITLES = "subtlex_us"
-
 Mark = dict[str, Any]
+#: Enough to spread the cost of a call to the features, and few enough to keep memory flat.
+_PIECE_SENTENCES, _PIECE_SENTENCES_IN_CONTEXT = 10_000, 500
+_SAMPLE_CHARS = 3000
 
 
-class _Candidate(NamedTuple):
-    sentence: str
-    #: Where the sentence starts in the text.
-    offset: int
-    word: prose.Word
+class Judged(NamedTuple):
+    sentence: Sentence
+    #: One for each of its words.
+    verdicts: list[Verdict]
 
 
-def mark(
-    text: str,
-    *,
-    threshold: float = DEFAULT_THRESHOLD,
-    known: Iterable[str] = (),
-    model: Model | str = DEFAULT_MODEL,
-    store: FeatureStore | None = None,
-) -> list[Mark]:
-    """The hard words, each with `start`, `end`, `text`, `score`, `reasons` and `sentence`.
+class Marking:
+    """A document and its marks."""
 
-    Offsets count characters, with an exclusive end; `sentence` is a pair of them.
-    """
-    if not isinstance(model, Model):
-        model = load_model(model, store=store)
-    return list(Marker(model).marks(text, threshold, [known] if isinstance(known, str) else known))
+    def __init__(self, document: Document, reading: Reading) -> None:
+        self.document, self.reading = document, reading
+        self.marks: list[Mark] = []
+        self.tally = Tally()
+
+    def add(self, piece: Iterable[Judged]) -> None:
+        for sentence, verdicts in piece:
+            self.tally.add(sentence, verdicts)
+            for word, verdict in zip(sentence.words, verdicts, strict=True):
+                if verdict.reasons:
+                    self.marks.append(self._mark(word, verdict))
+
+    def summary(self) -> dict[str, Any]:
+        words, hard = self.tally.words, len(self.marks)
+        return {
+            "file": self.document.name,
+            "words": words,
+            "hard": hard,
+            "share": hard / words if words else 0.0,
+            "level": self.tally.level,
+            "difficulty": self.tally.difficulty(self.reading.difficulty_weights),
+        }
+
+    def span(self, mark: Mark) -> tuple[int, int]:
+        """Where a mark lies in the document's `plain` text."""
+        return self.document.in_plain(mark["start"], mark["end"])
+
+    def word(self, mark: Mark) -> str:
+        """A mark's text on one line, without markup."""
+        return " ".join(self.document.plain[slice(*self.span(mark))].split())
+
+    def sentence(self, mark: Mark) -> str:
+        """Its sentence on one line, without markup."""
+        span = self.document.in_plain(*mark["sentence"])
+        return " ".join(self.document.plain[slice(*span)].split())
+
+    def definition(self, mark: Mark) -> str | None:
+        sentence_start = self.document.in_plain(*mark["sentence"])[0]
+        before = self.document.plain[sentence_start : self.span(mark)[0]]
+        return self.reading.definition(mark["lemma"], self.word(mark), before)
+
+    def pieces(self) -> Iterator[tuple[str, Mark | None]]:
+        """The whole `plain` text, cut at the marks."""
+        done = 0
+        for mark in self.marks:
+            start, end = self.span(mark)
+            yield self.document.plain[done:start], None
+            yield self.document.plain[start:end], mark
+            done = end
+        yield self.document.plain[done:], None
+
+    def _mark(self, word: Word, verdict: Verdict) -> Mark:
+        document = self.document
+        start, end = document.in_text(word.start, word.end)
+        return {
+            "start": start,
+            "end": end,
+            "text": document.text[start:end],
+            "score": verdict.score,
+            "reasons": list(verdict.reasons),
+            "sentence": list(document.in_text(*word.sentence)),
+            "lemma": verdict.lemma,
+            "level": None if verdict.level is None else level_name(verdict.level),
+            "file": document.name,
+            **document.place(start),
+        }
 
 
 class Marker:
-    def __init__(self, model: Model) -> None:
-        if model.store.language not in (None, ENGLISH):
-            raise LcpError("`mark` reads English only: it tells names and inflections by lexicons.")
-        self._model, self.plan = model, model.plan()
-        self._lemmas = model.store.lexicon_store.get("lemmas")
-        self._subtitles = model.store.lexicon_store.get(_SUBTITLES)
+    """A model and a language, ready for any number of documents and audiences."""
 
-    def marks(self, text: str, threshold: float, known: Iterable[str] = ()) -> Iterator[Mark]:
-        listed = list(map(lexicon_key, known))
-        familiar = {*listed, *self._bases(listed).values()}
-        batch: list[_Candidate] = []
-        for start, end in prose.sentences(text):
-            sentence = text[start:end]
-            batch += (_Candidate(sentence, start, word) for word in prose.words(sentence))
-            if len(batch) >= CHUNK_ROWS // 2:
-                yield from self._hard(batch, threshold, familiar)
-                batch = []
-        yield from self._hard(batch, threshold, familiar)
+    def __init__(self, model: Model, language: str | None = None) -> None:
+        store = model.store
+        self.language = language or store.planner.language
+        self.reading = store.lexicon_store.language(self.language).reading()
+        self.scorer = Scorer(model, self.language)
+        self._levels = None
+        if name := self.reading.level_model:
+            with suppress(LicenceError):  # under --commercial, a closed one is done without
+                levels = load_model(name, store=store)
+                is_same = levels.manifest == model.manifest
+                self._levels = self.scorer if is_same else Scorer(levels, self.language)
+        self.has_levels = self._levels is not None
+        self.plan = self.scorer.plan
 
-    def _hard(self, batch: list[_Candidate], threshold: float, known: set[str]) -> Iterator[Mark]:
-        forms = list({c.word.form for c in batch})
-        bases = self._bases(forms)
-        everyday = self._everyday([*forms, *bases.values()])
-        names = self._names(list({c.word.form for c in batch if c.word.maybe_name}))
-        batch = [
-            c
-            for c in batch
-            if known.isdisjoint((c.word.form, bases.get(c.word.form)))
-            and not (c.word.maybe_name and c.word.form in names)
-        ]
-        matrix = self._matrix(batch, [c.word.form for c in batch])
-        heads = self._model.heads
-        scores = heads.predict(matrix).scores
-        # An inflection is no harder than the word that it comes from.
-        inflected = [at for at, c in enumerate(batch) if c.word.form in bases]
-        as_bases = self._matrix(
-            [batch[at] for at in inflected], [bases[batch[at].word.form] for at in inflected]
-        )
-        scores[inflected] = np.minimum(scores[inflected], heads.predict(as_bases).scores)
-        easy = [not everyday.isdisjoint((c.word.form, bases.get(c.word.form))) for c in batch]
-        scores = np.where(easy, np.minimum(scores, _EVERYDAY_SCORE), scores).round(4)
-        hard = np.flatnonzero(scores >= threshold)
-        for at, reasons in zip(
-            hard, self._reasons(take_rows(matrix, hard), len(hard)), strict=True
-        ):
-            sentence, offset, word = batch[at]
-            yield {
-                "start": offset + word.start,
-                "end": offset + word.end,
-                "text": sentence[word.start : word.end],
-                "score": float(scores[at]),
-                "reasons": reasons,
-                "sentence": [offset, offset + len(sentence)],
-            }
+    @classmethod
+    def of(
+        cls,
+        store: FeatureStore,
+        model: Model | str | Path | None = None,
+        *,
+        language: str | None = None,
+        trust: Sequence[str] = (),
+    ) -> Self:
+        """With the model that is named, or else the one that is shipped for the language."""
+        if not isinstance(model, Model):
+            source = model or default_model(store, "mark", [language] if language else ())
+            model = load_model(source, store=store, trust=trust)
+        return cls(model, language)
 
-    def _matrix(self, batch: Sequence[_Candidate], targets: list[str]) -> Matrix:
-        spans = [(c.word.start, c.word.end) for c in batch]
-        return self._model.inputs(
-            self.plan, Rows.located([c.sentence for c in batch], targets, spans, ENGLISH)
-        )
+    def mark(self, document: Document, audience: Audience) -> Marking:
+        marking = Marking(document, self.reading)
+        for piece in self.pieces(document, audience):
+            marking.add(piece)
+        return marking
 
-    def _bases(self, forms: Sequence[str]) -> dict[str, str]:
-        """The lemma of each inflected form. `writ` is a word of its own, not a form of `write`."""
-        bases = {}
-        for form, entry in zip(forms, self._lemmas.lookup(forms), strict=True):
-            lemmas = entry["lemmas"] if entry else [form]
-            if lemmas[0] != form and (
-                form not in lemmas or form.endswith(("s", "ed", "ing", "er", "est"))
-            ):
-                bases[form] = lemmas[0]
-        return bases
+    def marks(
+        self, text: str, threshold: float | None, known: Iterable[str] = ()
+    ) -> Iterator[Mark]:
+        """For plain text. No work is done until the first is asked for."""
+        yield from self.mark(plain_document(text), Audience(threshold, known=list(known))).marks
 
-    def _everyday(self, forms: Sequence[str]) -> set[str]:
-        listed = zip(forms, self._subtitles.lookup(forms), strict=True)
-        return {form for form, entry in listed if entry and entry["count"] >= _EVERYDAY_COUNT}
+    def pieces(
+        self, document: Document, audience: Audience, sentences: int | None = None
+    ) -> Iterator[list[Judged]]:
+        """The work, so many `sentences` at a time. The result does not depend on how many."""
+        self.check(audience)
+        size = _PIECE_SENTENCES_IN_CONTEXT if self.scorer.reads_context else _PIECE_SENTENCES
+        judge = Judge(document.prose, audience, self.reading, self.scorer, self._levels)
+        for piece in prose.pieces(document.prose, self.reading, sentences or size):
+            verdicts = iter(judge.verdicts([word for found in piece for word in found.words]))
+            yield [Judged(found, list(islice(verdicts, len(found.words)))) for found in piece]
 
-    def _names(self, forms: Sequence[str]) -> set[str]:
-        """The words that subtitles hardly ever write in lower case, or that no lexicon lists."""
-        listed = zip(forms, self._subtitles.lookup(forms), self._lemmas.lookup(forms), strict=True)
-        return {
-            form
-            for form, cases, in_wordnet in listed
-            if (4 * cases.get("lowercase", np.inf) < cases["count"] if cases else not in_wordnet)
-        }
+    def check_language(self, document: Document) -> None:
+        """Warn if it is plainly in another. Its middle is read, as front matter may differ."""
+        start = max(0, len(document.prose) - _SAMPLE_CHARS) // 2
+        sample = document.prose[start : start + _SAMPLE_CHARS]
+        self.scorer.model.store.lexicon_store.check_language([sample], self.language)
 
-    def _reasons(self, matrix: Matrix, count: int) -> Iterator[list[str]]:
-        """The columns that raise each score most, in their own words."""
-        pushes = (self._model.heads.main.contributions(matrix) if count else None) or {}
-        speaking = [
-            (column.reason, matrix[name].tolist(), pushes[name].tolist())
-            for name, column in self.plan.columns.items()
-            if column.reason and name in pushes and not column.width
-        ]
-        for row in range(count):
-            weights: Counter[str] = Counter()
-            for reason, values, push in speaking:
-                if not np.isnan(values[row]) and (text := reason(values[row])):
-                    weights[text] += push[row]
-            ranked = weights.most_common(_MOST_REASONS)
-            yield [text for text, weight in ranked if weight > max(0, ranked[0][1] / 5)]
+    def check(self, audience: Audience) -> None:
+        if audience.level and not self.has_levels:
+            raise LcpError(
+                f"words have no levels in {language_name(self.language)}: only in English. "
+                "Use --threshold in place of --level."
+            )

@@ -2,59 +2,92 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache, partial
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from lcp_core.datasets.rows import Span
-from lcp_core.language.text import WORD, plain_characters
+from lcp_core.language.reading import Reading
+from lcp_core.marking.names import Names
+from lcp_core.marking.terms import JOINT, Term, read_word
 
-_LONGEST_SENTENCE = 1000
-_BREAK = re.compile(r"(?<=[.!?\u2026])[\"'\u2019\u201d)\]]{0,3}\s+(?![a-z\s])|\n[ \t\r]*+\n")
-_TITLES = ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.")
+_ADDRESS = re.compile(r"://|www\.|[@#\\]\w|\.(?<=\w\.)[a-z]{2,6}\b|/(?<!\w/)\w")
 _UNSPACED = re.compile(r"\S+")
-_ADDRESS = re.compile(r"://|www\.|[@#]\w|\w\.[a-z]{2,6}\b|\w\\\w|^\W{0,2}/\w")
-_OPENERS = "\n\"'\u2018\u201c(:\u2014*\u2022"
-_LONGEST_WORD = 45
+_REMEMBERED_WORDS = 100_000
 
 
 class Word(NamedTuple):
+    """Its offsets count from the start of the text."""
+
     start: int
     end: int
-    #: In lower case, with plain characters.
-    form: str
-    #: Written with a capital in a place where a name and an ordinary word would both have one.
-    maybe_name: bool
+    term: Term
+    sentence: Span
 
 
-def sentences(text: str) -> Iterator[Span]:
-    """Spans that together cover the text. One with no end in sight is cut at a space."""
-    start = 0
-    ends = (m.end() for m in _BREAK.finditer(text) if not text.endswith(_TITLES, 0, m.start()))
-    for end in (*ends, len(text)):
-        while end - start > _LONGEST_SENTENCE:
-            limit = start + _LONGEST_SENTENCE
-            cut = max(text.rfind(" ", start, limit), text.rfind("\n", start, limit)) + 1 or limit
-            yield start, cut
-            start = cut
-        if end > start:
-            yield start, end
-        start = end
+class Sentence(NamedTuple):
+    #: All its words, with the names and contractions that are not scored.
+    length: int
+    #: Those to score, in order. None overlaps another.
+    words: list[Word]
 
 
-def words(sentence: str) -> Iterator[Word]:
-    """Leaves out addresses, numbers, contractions, and what is capitalised in mid-sentence."""
-    previous_end = None
-    for stretch in _UNSPACED.finditer(sentence):
-        if _ADDRESS.search(stretch[0]):
-            continue
-        for match in WORD.finditer(sentence, *stretch.span()):
-            start, end = match.span()
-            opens = previous_end is None or any(c in _OPENERS for c in sentence[previous_end:start])
-            if previous_end is not None or not match[0].isdecimal():  # pass over a list's number
-                previous_end = end
-            if match[0].endswith(("'s", "\u2019s")):
-                end -= 2
-            written = plain_characters(sentence[start:end])
-            if not (written.isalpha() and 1 < len(written) <= _LONGEST_WORD):
+def pieces(text: str, reading: Reading, size: int) -> Iterator[list[Sentence]]:
+    """The sentences that have words, at most `size` at a time."""
+    remaining = _sentences(text, reading)
+    while piece := list(islice(remaining, size)):
+        runs = [[word.term.spelling for word in sentence.words] for sentence in piece]
+        for sentence, phrases in zip(piece, reading.set_phrases(runs), strict=True):
+            for first, last, phrase in reversed(phrases):
+                sentence.words[first:last] = _as_one(text, sentence.words[first:last], phrase)
+        yield piece
+
+
+def _sentences(text: str, reading: Reading) -> Iterator[Sentence]:
+    spans = list(reading.language.sentences(text))
+    names = Names(text, spans, reading)
+    read = lru_cache(_REMEMBERED_WORDS)(partial(read_word, reading=reading))
+    for span in spans:
+        tokens, words, previous = _tokens(text, span, reading), [], None
+        for token in tokens:
+            if typeset := read(text[token[0] : token[1]]):
+                start, end, cased, term = typeset
+                if cased.islower() or not names.is_name(cased, token, previous, span):
+                    words.append(Word(token[0] + start, token[0] + end, term, span))
+            previous = token
+        if tokens:
+            yield Sentence(len(tokens), words)
+
+
+def _tokens(text: str, span: Span, reading: Reading) -> list[Span]:
+    """Hyphenated words whole; no numbers, addresses, identifiers, or underscores of `_italics_`."""
+    sentence = text[slice(*span)]
+    if _ADDRESS.search(sentence):
+        sentence = _UNSPACED.sub(_blank_if_address, sentence)
+    tokens: list[Span] = []
+    end = -1
+    for written, at in zip(*reading.language.tokens(sentence), strict=True):
+        if not written.isalpha():
+            at += len(written) - len(written.lstrip("_"))
+            written = written.strip("_")
+            if not written or any(char.isnumeric() or char == "_" for char in written):
                 continue
-            if written.islower() or written.isupper() or (written.istitle() and opens):
-                yield Word(start, end, written.lower(), not written.islower())
+        start = span[0] + at
+        if tokens and text[end] != " " and JOINT.fullmatch(text, end, start):
+            start = tokens.pop()[0]
+        end = span[0] + at + len(written)
+        tokens.append((start, end))
+    return tokens
+
+
+def _blank_if_address(stretch: re.Match[str]) -> str:
+    return "#" * len(stretch[0]) if _ADDRESS.search(stretch[0]) else stretch[0]
+
+
+def _as_one(text: str, words: list[Word], phrase: str) -> list[Word]:
+    """A set phrase in the place of its words, unless more than a space lies between them."""
+    if not all(text[left.end : right.start].isspace() for left, right in pairwise(words)):
+        return words
+    parts = tuple(part for word in words for part in word.term.parts)
+    term = Term(" ".join(word.term.spelling for word in words), parts, phrase)
+    return [Word(words[0].start, words[-1].end, term, words[0].sentence)]

@@ -272,10 +272,13 @@ class Model:
         for rows, matrix in self.feature_stream(data, plan):
             yield rows, explainer.columns(self._trained_columns(matrix, len(rows)))
 
+    @property
+    def typical(self) -> Matrix:
+        """A row like its training rows. An older file has none, so that one's is all unknown."""
+        return self._trained_columns(self._typical, 1)
+
     def explainer(self) -> Explainer:
-        # An older file has no typical row. One that is all unknown takes its place.
-        typical = self._trained_columns(self._typical, 1)
-        return Explainer(self.heads, self.columns_by_feature(), typical)
+        return Explainer(self.heads, self.columns_by_feature(), self.typical)
 
     def columns_by_feature(self) -> dict[str, list[str]]:
         """The regressor's columns under each feature's name. The parts of a phrase go together."""

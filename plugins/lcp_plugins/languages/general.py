@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Self
 
-from lcp_core import Language, LanguageError, LcpWarning, hookimpl
+from lcp_core import Language, LanguageError, LcpWarning, Reading, hookimpl
 from lcp_plugins.languages import _dictionary
 
 #: Scripts whose words the plain expression finds whole, and those that put no spaces between them.
@@ -63,6 +63,9 @@ class General(Language):
 
     def names(self, words: Sequence[str]) -> list[bool]:
         return [word[:1].isupper() and not self._is_ordinary(word) for word in words]
+
+    def reading(self) -> Reading:
+        return Reading(self, capitalises_nouns=self.name in _CAPITALISED_NOUNS)
 
     def _lemmas(self, word: str) -> list[str]:
         # As written first: German `Essen` is a noun, and `essen` a verb.

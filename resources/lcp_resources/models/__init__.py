@@ -19,12 +19,4 @@ def register_models() -> list[ShippedModel]:
             default_for=["predict"],
             priority=2,
         ),
-        ShippedModel(
-            "readers",
-            _FOLDER / "readers.lcp",
-            description="The share of readers who would mark an English word as hard",
-            licence=_RESEARCH_ONLY,
-            default_for=["mark"],
-            priority=2,
-        ),
     ]

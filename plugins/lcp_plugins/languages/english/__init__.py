@@ -2,8 +2,9 @@ import unicodedata
 from collections.abc import Sequence
 from functools import cache
 
-from lcp_core import Language, hookimpl
+from lcp_core import Language, Reading, hookimpl
 from lcp_plugins.languages import _dictionary
+from lcp_plugins.languages.english.reading import EnglishReading
 
 _COMMON_WORDS = (
     "the and that it you with this are not they she his from have has had were would which their "
@@ -43,6 +44,9 @@ class English(Language):
 
     def names(self, words: Sequence[str]) -> list[bool]:
         return [not word.islower() and not self._is_ordinary(word) for word in words]
+
+    def reading(self) -> Reading:
+        return EnglishReading(self)
 
     def _is_ordinary(self, word: str) -> bool:
         return any(_dictionary.is_listed(spelling, "en") for spelling in self.spellings(word))

@@ -1,0 +1,77 @@
+"""Telling names from ordinary words that are written with a capital."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache
+
+from lcp_core.datasets.rows import Span
+from lcp_core.language.reading import Reading
+
+#: After one of these, a capital may only be starting a sentence, a quotation or a list's item.
+_OPENER = re.compile(
+    r"[\"'\u2018\u201c\u201e\u00ab(\[:\u2014*\u2022?!\u00bf\u00a1|]|--|\n\s*[-#\d]"
+)
+_LINE = re.compile(r"[^\r\n]+")
+_LONG_WORD = re.compile(r"[^\W\d_]{4,}")
+_CAPITAL_AFTER_WORD = re.compile(r"\b([^\W\d_]++)[.,]?\s++(?=([^\W\d_a-z]\w+))")
+
+
+class Names:
+    """The names of one text.
+
+    A capital in mid-sentence means a name, but for an ordinary word after a determiner. Anywhere
+    else it tells nothing, and the word is a name if the dictionary, or the rest of the text, says.
+    """
+
+    def __init__(self, text: str, sentences: Iterable[Span], reading: Reading) -> None:
+        self._text, self._reading = text, reading
+        self._is_listed_name = cache(reading.is_name)
+        #: For each word, uses as a name against uses as a defined term. A tie makes it a name.
+        self._votes: Counter[str] = Counter()
+        term_start = None
+        for sentence in () if reading.capitalises_nouns else sentences:
+            for found in _CAPITAL_AFTER_WORD.finditer(text, *sentence):
+                before, word = found.groups()
+                if not word.istitle() or self._in_heading(found.end(), sentence):
+                    continue
+                is_term = self._is_determiner(before) or found.start() == term_start
+                term_start = found.end() if is_term else None
+                self._votes[_key(word)] += -1 if is_term else 1
+        #: The end of the last run of capitalised words that a determiner began.
+        self._term_end: int | None = None
+
+    def is_name(self, word: str, span: Span, previous: Span | None, sentence: Span) -> bool:
+        """To be asked, in order, about each word that is not in lower case."""
+        before = self._text[slice(*previous)] if previous else ""
+        gap = self._text[previous[1] : span[0]] if previous else ""
+        goes_on = previous is not None and previous[1] == self._term_end and gap.isspace()
+        if is_term := goes_on or self._is_determiner(before):
+            self._term_end = span[1]
+        capitalised = [part for part in word.split("-") if not part.islower()]
+        if any(map(self._is_listed_name, capitalised)):
+            return True
+        if self._reading.capitalises_nouns or word.upper() == word.lower():
+            return False
+        if not all(part.istitle() or part.isupper() for part in capitalised):  # `iPad`, `McCoy`
+            return True
+        is_explained = is_term or not previous or word.isupper() or _OPENER.search(gap)
+        if not (is_explained or self._in_heading(span[0], sentence)):
+            return True
+        return self._votes.get(_key(word), -1) >= 0
+
+    def _is_determiner(self, word: str) -> bool:
+        return word.lower() in self._reading.determiners
+
+    def _in_heading(self, offset: int, sentence: Span) -> bool:
+        """Whether its line is in Title Case, and is not just the end of a wrapped sentence."""
+        line_start = max(self._text.rfind(end, sentence[0], offset) for end in "\r\n") + 1
+        line = _LINE.match(self._text, max(line_start, sentence[0]), sentence[1])
+        if not line or line[0].rstrip("\"'\u2019\u201d)_* ").endswith((".", ",", ";", "!")):
+            return False
+        return not any(map(str.islower, _LONG_WORD.findall(line[0])))
+
+
+def _key(word: str) -> str:
+    """`the Bennets` are named by `Mr. Bennet`."""
+    return word.lower().removesuffix("s")

@@ -1,0 +1,138 @@
+"""Scoring words with one model, and saying why the hard ones are hard."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.datasets.rows import Rows, Span
+from lcp_core.matrix import Matrix, take_rows
+from lcp_core.models.model import Model
+
+_MOST_REASONS = 3
+#: A reason that weighs less than this share of the first is left out.
+_LEAST_SHARE = 0.1
+
+Reason = Callable[[float], str | None]
+
+
+class Target(NamedTuple):
+    """What a model is asked about. One that reads no context is given the word as its sentence."""
+
+    word: str
+    sentence: str
+    span: Span
+
+
+class Case(NamedTuple):
+    """A word to give reasons for."""
+
+    written: Target
+    lemma: Target
+    scored: Target
+
+
+class Scorer:
+    """A model, bound for one language."""
+
+    def __init__(self, model: Model, language: str) -> None:
+        self.model, self.plan, self._language = model, model.plan([language]), language
+        self.reads_context = self.plan.needs_context
+
+    def target(self, word: str, text: str, span: Span, sentence: Span) -> Target:
+        """`word`, in the place of a span of the text."""
+        if not self.reads_context:
+            return Target(word, word, (0, len(word)))
+        start = sentence[0]
+        return Target(word, text[slice(*sentence)], (span[0] - start, span[1] - start))
+
+    def score(self, targets: Iterable[Target]) -> "Scores":
+        distinct = list(dict.fromkeys(targets))
+        words, sentences, spans = zip(*distinct, strict=True)
+        rows = Rows.located(list(sentences), list(words), spans, self._language)
+        return Scores(self, distinct, self.model.inputs(self.plan, rows))
+
+
+class Scores:
+    """The scores of some targets, with the features that they came from."""
+
+    def __init__(self, scorer: Scorer, targets: Sequence[Target], matrix: Matrix) -> None:
+        self.scorer, self._matrix, self._heads = scorer, matrix, scorer.model.heads
+        self._rows = {target: row for row, target in enumerate(targets)}
+        self._unclipped = self._heads.unclipped(matrix)
+        clipped = self._unclipped.clip(self._heads.lowest, self._heads.highest)
+        self._scores: list[float] = clipped.round(4).tolist()
+
+    def __getitem__(self, target: Target) -> float:
+        return self._scores[self._rows[target]]
+
+    def is_hard(self, target: Target) -> bool:
+        """By the model's own threshold. An older file goes by its classes, or else its range."""
+        if (threshold := self.scorer.model.mark_threshold) is not None:
+            return self[target] >= threshold
+        if self._classes is not None:
+            return bool(self._classes[self._rows[target]])
+        return self[target] >= (self._heads.lowest + self._heads.highest) / 2
+
+    def reasons(self, cases: Sequence[Case]) -> list[list[str]]:
+        """What is true of each word, and raised its score most."""
+        rows = np.array([[self._rows[target] for target in case] for case in cases], int)
+        written, lemmas, scored = rows.reshape(-1, len(Case._fields)).T
+        pushes: list[dict[str, float]] = [{} for _ in cases]
+        for reason, columns in self._columns_by_reason().items():
+            said = self._said(reason, columns, written, lemmas)
+            places = list(said)
+            for at, push in zip(places, self._pushes(columns, scored[places]), strict=True):
+                pushes[at][said[at]] = push
+        return list(map(_weightiest, pushes))
+
+    @cached_property
+    def _classes(self) -> NDArray[Any] | None:
+        return self._heads.predict(self._matrix).classes
+
+    def _columns_by_reason(self) -> dict[Reason, list[str]]:
+        """Columns that share their words, as two counts of one corpus do, are weighed together."""
+        groups = defaultdict(list)
+        for name, column in self.scorer.plan.columns.items():
+            if column.reason and name in self._matrix and not column.width:
+                groups[column.reason].append(name)
+        return groups
+
+    def _said(
+        self, reason: Reason, columns: Sequence[str], written: NDArray[Any], lemmas: NDArray[Any]
+    ) -> dict[int, str]:
+        """What the columns agree in saying of each word as written, by its place.
+
+        They must speak of its lemma too: a plural is not rare if its singular is common.
+        """
+        values = np.column_stack([self._matrix[name] for name in columns])
+
+        def texts(rows: NDArray[Any]) -> Iterator[set[str | None]]:
+            for row in values[rows].tolist():
+                yield {reason(value) for value in row if not math.isnan(value)}
+
+        return {
+            at: text
+            for at, (own, of_lemma) in enumerate(zip(texts(written), texts(lemmas), strict=True))
+            if len(own) == 1 and all(of_lemma) and (text := own.pop())
+        }
+
+    def _pushes(self, columns: Sequence[str], rows: NDArray[Any]) -> list[float]:
+        """How far each score falls when these columns are given typical values.
+
+        It serves any regressor, and is twenty times quicker than a tree model's own contributions.
+        """
+        typical = self.scorer.model.typical
+        changed = {name: typical[name].repeat(len(rows)) for name in columns}
+        lowered = self._heads.unclipped(take_rows(self._matrix, rows) | changed)
+        pushes: list[float] = (self._unclipped[rows] - lowered).tolist()
+        return pushes
+
+
+def _weightiest(pushes: dict[str, float]) -> list[str]:
+    ranked = sorted(pushes.items(), key=lambda item: -item[1])[:_MOST_REASONS]
+    return [text for text, push in ranked if push > max(0, ranked[0][1] * _LEAST_SHARE)]

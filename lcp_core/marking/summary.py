@@ -1,0 +1,68 @@
+"""How hard a whole text is."""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from itertools import accumulate
+from statistics import fmean
+
+from lcp_core.marking.audience import LEVELS, level_name
+from lcp_core.marking.judge import Verdict
+from lcp_core.marking.prose import Sentence
+
+#: The share of a text's words that a reader must know to follow it without help.
+_COVERAGE = 0.95
+#: A word that comes again within a passage this long adds nothing to the difficulty. Counting
+#: distinct words over the whole text instead would make every long text a hard one.
+_PASSAGE_WORDS = 200
+
+
+class Tally:
+    """Counts that grow sentence by sentence."""
+
+    def __init__(self) -> None:
+        self.words = self.sentences = 0
+        self._levels: Counter[str] = Counter()
+        #: The weight of each distinct word of the current passage, and its count of all words.
+        self._passage: dict[str, float] = {}
+        self._passage_words = 0
+        self._passage_means: list[float] = []
+
+    def add(self, sentence: Sentence, verdicts: Sequence[Verdict]) -> None:
+        self.words += sentence.length
+        self.sentences += 1
+        for verdict in verdicts:
+            if self._passage_words == _PASSAGE_WORDS:
+                self._passage_means.append(fmean(self._passage.values()))
+                self._passage, self._passage_words = {}, 0
+            self._passage_words += 1
+            if verdict.level is None:
+                self._passage[verdict.lemma] = verdict.score
+            else:
+                self._passage[verdict.lemma] = verdict.level**2
+                self._levels[level_name(verdict.level)] += 1
+
+    @property
+    def level(self) -> str | None:
+        """The lowest at which enough of the words are known. Names count as known."""
+        if not self._levels:
+            return None
+        unscored = self.words - self._levels.total()
+        known = accumulate(self._levels[level] for level in LEVELS)
+        enough = _COVERAGE * self.words - unscored
+        return next(level for level, count in zip(LEVELS, known, strict=True) if count >= enough)
+
+    @property
+    def measures(self) -> tuple[float, float]:
+        """The mean weight of a passage's distinct words, and the log of the sentences' length."""
+        means = [*self._passage_means, fmean(self._passage.values())]
+        sizes = [_PASSAGE_WORDS] * len(self._passage_means) + [self._passage_words]
+        return fmean(means, sizes), math.log(self.words / self.sentences)
+
+    def difficulty(self, weights: tuple[float, float, float]) -> float | None:
+        """Where the words have no levels, it is their mean score."""
+        if not self._passage:
+            return None
+        constant, of_words, of_sentences = weights if self._levels else (0, 1, 0)
+        words, sentences = self.measures
+        return round(constant + of_words * words + of_sentences * sentences, 4)

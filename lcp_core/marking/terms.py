@@ -1,0 +1,85 @@
+"""From a word as it is typeset to the plain words that it is scored as."""
+
+import re
+import unicodedata
+from typing import NamedTuple
+
+from lcp_core.language.reading import Reading
+from lcp_core.language.text import plain_characters
+
+_LONGEST_WORD = 45
+_LINE_END = r"[ \t]*(?:\r\n?|\n)[ \t]*"
+#: Between the pieces of one word: a hyphen, a line's end after it, or nothing seen.
+JOINT = re.compile(rf"[-\u2010\u2011\u00ad](?:{_LINE_END})?|[\u200b\u2060\ufeff]")
+_UNSEEN = re.compile(rf"\u00ad(?:{_LINE_END})?|[\u200b\u2060\ufeff]")
+_BROKEN = re.compile(rf"-{_LINE_END}")
+
+
+class Term(NamedTuple):
+    """A word or a set phrase, wherever it stands."""
+
+    #: In plain characters, and whole again if a line's end broke it.
+    spelling: str
+    #: The single words that it is scored as. It is as hard as the hardest.
+    parts: tuple[str, ...]
+    #: The dictionary form, if it is a set phrase.
+    phrase: str | None = None
+
+    @property
+    def headword(self) -> str:
+        """Its spelling, without the hyphens if it is scored without them."""
+        return self.parts[0] if self.parts[0] == self.spelling.replace("-", "") else self.spelling
+
+
+class Typeset(NamedTuple):
+    """What the characters of a word come to."""
+
+    #: The span to mark, inside the word: it leaves out a possessive.
+    start: int
+    end: int
+    #: Like the term's spelling, but with its capitals.
+    cased: str
+    term: Term
+
+
+def read_word(written: str, reading: Reading) -> Typeset | None:
+    """None for what is never scored: a contraction, an initial, or an endless run of letters."""
+    start, end = 0, len(written)
+    if "'" in written or "\u2019" in written:
+        if not (stem := reading.stem(written)):
+            return None
+        start, end = stem
+    cased = _mended(written[start:end], reading)
+    spelling = cased.capitalize() if reading.capitalises_nouns and cased[:1].isupper() else None
+    spelling = spelling or cased.replace("\u0130", "i").lower()  # `lower` would leave İ its dot
+    pieces = spelling.split("-")
+    if len(pieces) > 1 and reading.is_listed("".join(pieces)):
+        pieces = ["".join(pieces)]
+    parts = tuple(piece for piece in pieces if _is_worth_scoring(piece))
+    if not parts:
+        return None
+    phrases = reading.set_phrases([pieces])[0] if len(pieces) > 1 else ()
+    phrase = next((form for first, last, form in phrases if last - first == len(pieces)), None)
+    return Typeset(start, end, cased, Term(spelling, parts, phrase))
+
+
+def _mended(written: str, reading: Reading) -> str:
+    """Without ligatures, unseen characters, and the hyphens that only a line's end called for."""
+    plain = plain_characters(_UNSEEN.sub("", written))
+    if not plain.isascii():  # NFKC on other scripts would change how they are spelt
+        plain = re.sub(
+            "[\ufb00-\ufb06]", lambda char: unicodedata.normalize("NFKC", char[0]), plain
+        )
+    word, *rest = _BROKEN.split(plain)
+    for piece in rest:
+        left, right = word.rpartition("-")[2].lower(), piece.partition("-")[0].lower()
+        is_compound = not reading.is_listed(left + right) and all(
+            map(reading.is_listed, (left, right))
+        )
+        word += f"-{piece}" if is_compound or (piece.istitle() and word[-1:].islower()) else piece
+    return word
+
+
+def _is_worth_scoring(piece: str) -> bool:
+    has_case = piece.upper() != piece.lower()  # a Chinese character is a word, and a letter is not
+    return (2 if has_case else 1) <= len(piece) <= _LONGEST_WORD

@@ -1,0 +1,19 @@
+"""The formats that `mark` reads."""
+
+from lcp_core import DocumentFormat, hookimpl
+from lcp_plugins.documents.epub import Epub
+from lcp_plugins.documents.markdown import Markdown
+from lcp_plugins.documents.pdf import Pdf
+from lcp_plugins.documents.subtitles import Subtitles
+from lcp_plugins.documents.web import Html
+from lcp_plugins.documents.word import Word
+
+
+class Text(DocumentFormat):
+    name = "text"
+    suffixes = (".txt", ".text")
+
+
+@hookimpl
+def register_documents() -> list[DocumentFormat]:
+    return [Text(), Markdown(), Html(), Subtitles(), Word(), Pdf(), Epub()]
