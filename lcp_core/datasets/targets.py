@@ -9,7 +9,8 @@ from lcp_core.datasets.rows import Span
 from lcp_core.language.text import LETTER, clean_word, plain_characters
 
 # Thai, Lao, Khmer, kana and Han are written without spaces, so a word may end at any letter.
-_LETTER = re.compile(rf"(?![\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]){LETTER}")
+_UNSPACED = re.compile(r"[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_LETTER = re.compile(rf"(?!{_UNSPACED.pattern}){LETTER}")
 
 
 def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | None:
@@ -37,6 +38,8 @@ def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | 
         return spans[0]
     covered = sentence[hint[0] : hint[1]]
     is_words = covered and covered == covered.strip() and hint[1] <= len(sentence)
+    if _UNSPACED.match(covered):  # any span looks whole there, but an inflection starts alike
+        is_words = is_words and covered[0] == target[:1]
     if is_words and _is_whole(sentence, *hint):
         return hint
     return spans[0] if spans else None

@@ -79,7 +79,7 @@ def _file_table(
     start = next(iter(text), b"")
     if re.match(rb'\s*\{\s*".*\}[ \t]*\n\s*\S', start):
         return records_table(name, partial(_json_lines, text, bad_rows))
-    if re.match(rb'\s*(\{\s*"|\[\s*[\[\]{"])', start):
+    if path.suffix in (".json", ".jsonl") or re.match(rb'\s*(\{\s*"|\[\s*[\[\]{"])', start):
         try:
             document = json.loads(read_text(str(path), text.encoding))
         except (ValueError, RecursionError) as error:

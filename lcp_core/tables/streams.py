@@ -109,7 +109,7 @@ def utf8_blocks(stream: IO[bytes], encoding: str, name: str) -> Iterator[bytes]:
                 raise LcpError(f"{name}, line {line}: longer than {limit}. Break the line.")
             if "\ufeff" in _checked(block, name, encoding, line):
                 block = block.replace(codecs.BOM_UTF8, b"")
-            line += np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n"))
+            line += int(np.count_nonzero(np.frombuffer(block, np.uint8) == ord("\n")))
             yield from filter(None, [block])
 
 

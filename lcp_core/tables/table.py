@@ -42,8 +42,11 @@ class Table:
     def __iter__(self) -> Iterator[Chunk]:
         """Without empty rows, unless the format names its columns and so has only data."""
         for chunk in self._read():
-            if self.header is None and chunk.columns[0].blank().any():
-                empty = np.logical_and.reduce([cells.blank() for cells in chunk.columns])
+            first, *others = chunk.columns
+            # The fences of a table that was copied from Markdown count as empty too.
+            empty = first.blank() | to_numpy(pc.starts_with(first.text, "```"))
+            if self.header is None and empty.any():
+                empty = np.logical_and.reduce([empty, *(cells.blank() for cells in others)])
                 chunk = chunk.take(np.flatnonzero(~empty))
             yield chunk
 

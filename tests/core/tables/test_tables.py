@@ -50,6 +50,7 @@ SAVED = {
     "semicolons.csv": quoted([HEADER, *COMMAS], delimiter=";"),
     "pipes.txt": quoted([HEADER, *ROWS], delimiter="|"),
     "excel_hint.csv": "sep=;\n" + quoted([HEADER, *COMMAS], delimiter=";"),
+    "fenced.csv": f"```csv\n{CLEAN}```\n",
     "bom.csv": CLEAN.encode("utf-8-sig"),
     "utf16.txt": quoted([HEADER, *ROWS], delimiter="\t", lineterminator="\r\n").encode("utf-16"),
     "windows.csv": CLEAN.replace("\n", "\r\n"),
