@@ -1,0 +1,111 @@
+"""A word's Zipf values in a language's lists of writing, films and videos, with no gaps."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from lcp_core import Resources
+from lcp_plugins.lexical import _wordfreq
+from lcp_plugins.lexical.subtitles import OPENSUBTITLES, TUBELEX
+
+FILMS, VIDEOS = "opensubtitles", "tubelex_rates"
+#: A little under the Zipf values at which the lists end. A word that a list lacks is rarer than
+#: that, and how much rarer is taken from the written list.
+_FILM_FLOOR, _VIDEO_FLOOR = 2.4, 1.0
+_HIGHER_FILM_FLOORS = {"ar": 2.9, "fil": 3.8, "ko": 3.1, "ru": 2.8, "si": 3.0, "zh": 2.7}
+#: A word that no list has loses this much for each character after its longest listed beginning.
+_LOSS_PER_CHARACTER = 0.2
+#: In log10: how often a channel that uses a rare word does so, and channels per billion words.
+_REPEATS, _ALL_CHANNELS = 0.35, 5.3
+_SHORTEST_STEM, _LONGEST_STEM = 3, 30
+
+
+class Zipfs(NamedTuple):
+    """Of one word, as it is spelt and with its lemmas."""
+
+    form: float
+    written: float
+    film_form: float
+    film: float
+    video: float
+    channels: float
+
+    @property
+    def blend(self) -> float:
+        return (self.written + self.film + self.video) / 3
+
+
+#: Lists leave out numbers and punctuation, which every reader knows as well as the commonest words.
+_NO_WORD = Zipfs(7.0, 7.0, 7.0, 7.0, 7.0, _ALL_CHANNELS)
+
+
+class Lists:
+    """What the lists say of some words, which are given with their lemmas."""
+
+    def __init__(self, lemmas: Mapping[str, Sequence[str]], resources: Resources) -> None:
+        self._lemmas, self._resources, self._language = lemmas, resources, resources.language
+        forms = list({form for word, own in lemmas.items() for form in (word, *own)})
+        self._films = self._read(FILMS, "per_billion", forms, OPENSUBTITLES)
+        self._videos = self._read(VIDEOS, "per_billion", forms, TUBELEX)
+        self._channels = self._read(VIDEOS, "channels_per_billion", forms, TUBELEX)
+        self._written = self._in_writing(forms)
+        self._film_floor = _HIGHER_FILM_FLOORS.get(self._language, _FILM_FLOOR)
+
+    def has(self, word: str) -> bool:
+        return word in self._videos or word in self._films or word in self._written
+
+    def zipfs(self, word: str) -> Zipfs:
+        if not any(map(str.isalpha, word)):
+            return _NO_WORD
+        family = (word, *self._lemmas[word])
+
+        def highest(listed: Mapping[str, float], otherwise: float) -> float:
+            return max((listed[form] for form in family if form in listed), default=otherwise)
+
+        form = self._written.get(word) or self._unlisted(word)
+        written = highest(self._written, form)
+        video = highest(self._videos, min(written, _VIDEO_FLOOR))
+        if self._language in OPENSUBTITLES:
+            film_form = self._films.get(word, min(form, self._film_floor))
+            film = highest(self._films, min(written, self._film_floor))
+        else:
+            film_form = film = video if self._language in TUBELEX else written
+        if self._language in TUBELEX:
+            channels = highest(self._channels, video)
+        else:
+            video = (written + film) / 2
+            channels = -math.log10(10 ** -(video - _REPEATS) + 10**-_ALL_CHANNELS)
+        return Zipfs(form, written, film_form, film, video, channels)
+
+    def _unlisted(self, word: str) -> float:
+        beginnings = [word[:size] for size in range(_SHORTEST_STEM, min(len(word), _LONGEST_STEM))]
+        known = max(map(len, self._in_writing(beginnings)), default=0)
+        has_list = self._language in _wordfreq.LANGUAGES
+        floor = _written_floor(self._language) if has_list else self._film_floor
+        return max(0.0, floor - _LOSS_PER_CHARACTER * (len(word) - known))
+
+    def _in_writing(self, forms: Sequence[str]) -> dict[str, float]:
+        """By wordfreq or, in a language that it lacks, by the films."""
+        if self._language not in _wordfreq.LANGUAGES:
+            return self._read(FILMS, "per_billion", forms, OPENSUBTITLES)
+        listed, found = _wordfreq.shares(self._language), {}
+        for form in forms:
+            spellings = self._resources.spellings(form)
+            keys = (_wordfreq.listed_form(spelling, self._language) for spelling in spellings)
+            if share := max(listed.get(key, 0) for key in keys):
+                found[form] = _wordfreq.zipf(share)
+        return found
+
+    def _read(
+        self, lexicon: str, column: str, forms: Sequence[str], languages: Sequence[str]
+    ) -> dict[str, float]:
+        if self._language not in languages:
+            return {}
+        found = zip(forms, self._resources.find(lexicon, forms), strict=True)
+        return {form: math.log10(e[column]) for form, e in found if e and e.get(column)}
+
+
+@cache
+def _written_floor(language: str) -> float:
+    return _wordfreq.zipf(next(reversed(_wordfreq.shares(language).values())))

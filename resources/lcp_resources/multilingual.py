@@ -1,0 +1,79 @@
+"""The set, recipes and shipped models for any language. `docs/languages.md` has the cards."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from lcp_core import Experiment, FeatureSet, Recipe, ShippedModel, hookimpl
+
+_MODELS = Path(__file__).with_name("models")
+
+_SET = FeatureSet(
+    "multilingual",
+    "What serves many languages, with no torch; it downloads each one's subtitle frequencies",
+    [
+        *("commonness", "cognate", "length", "uppercase", "wordfreq", "word_family"),
+        *("sentence_length", "neighbours", "rivals"),
+    ],
+)
+_OWN_DATA = Recipe(
+    "multilingual",
+    "For data in any language, with no torch",
+    [_SET.name],
+    "lightgbm",
+    options={"lightgbm": {"decreasing": ["commonness_*_zipf"], "increasing": ["*_bits"]}},
+    standardise=True,
+    experiments=[
+        Experiment(language, [f"cwi2018/{language}/train"], f"cwi2018/{language}/test")
+        for language in ("german", "spanish")
+    ],
+)
+# Context, capitals and stems help within a language, and hurt on one that is held out.
+_PORTABLE = replace(
+    _OWN_DATA,
+    name="multilingual_portable",
+    description="`multilingual` with only the columns that carry over to unseen languages",
+    features=["commonness", "cognate"],
+    options={
+        "lightgbm": {
+            "decreasing": ["commonness_*_zipf", "cognate_*"],
+            "increasing": ["*_bits", "commonness_words"],
+            "trees": 300,
+            "learning_rate": 0.03,
+            "leaves": 8,
+        }
+    },
+    experiments=(),
+)
+
+
+@hookimpl
+def register_feature_sets() -> list[FeatureSet]:
+    return [_SET]
+
+
+@hookimpl
+def register_recipes() -> list[Recipe]:
+    return [_OWN_DATA, _PORTABLE]
+
+
+@hookimpl
+def register_models() -> list[ShippedModel]:
+    return [
+        ShippedModel(
+            "multilingual",
+            _MODELS / "multilingual.lcp",
+            description="How difficult a word or phrase is, in any language",
+            languages=None,
+            default_for=["predict"],
+            licence="CompLex: CC BY 4.0. LexComSpaL2: ODC-By 1.0. Word lists: CC BY-SA 4.0, BSD",
+            commercial=True,
+        ),
+        ShippedModel(
+            "multilingual_readers",
+            _MODELS / "multilingual_readers.lcp",
+            description="The share of readers who would mark a word as hard, in any language",
+            languages=None,
+            default_for=["mark"],
+            licence="for research: it was trained on CWI 2018",
+        ),
+    ]
