@@ -1,28 +1,26 @@
 """Rows in, matrix out: read the hits, compute the misses in batches, commit each batch."""
 
 import time
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core._utils.arrays import distinct
 from lcp_core._utils.progress import progress_bar
 from lcp_core.cache import FORMAT, FeatureCache, cache_folder_for
 from lcp_core.catalogue.weights import ModelSource
 from lcp_core.datasets.reader import CHUNK_ROWS, DatasetReader
 from lcp_core.datasets.rows import Rows
-from lcp_core.errors import LcpError, PluginError
+from lcp_core.errors import PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
-from lcp_core.language.bulk import Words, split_all
-from lcp_core.language.text import Tokens, clean_word
 from lcp_core.matrix import Matrix, concatenate
-from lcp_core.planning.binding import BoundFeature, Declared, blaming
+from lcp_core.planning.batch import BatchResources
+from lcp_core.planning.batch import Run as Run
+from lcp_core.planning.batch import States as States
+from lcp_core.planning.binding import BoundFeature, blaming
 from lcp_core.planning.inputs import DistinctInputs
 from lcp_core.planning.memory import LoadedModels, RecentValues
 from lcp_core.planning.plan import Plan, PlannedFeature
@@ -35,8 +33,6 @@ from lcp_core.planning.records import (
     unknown_records,
 )
 
-States = Mapping[str, Mapping[str, NDArray[Any]]]
-"""What each fitted feature has learned, by its name."""
 Computed = tuple[Sequence[Item], Records, Mapping[str, str]]
 """A batch, its values, and notes on how they were computed."""
 
@@ -46,27 +42,6 @@ _MOST_CHUNK_ROWS = 50_000
 
 class Workers(Protocol):
     def compute(self, bound: BoundFeature, items: Sequence[Item]) -> Iterator[Computed]: ...
-
-
-@dataclass
-class Tally:
-    """Distinct inputs read from the disk cache, and those computed."""
-
-    hits: int = 0
-    misses: int = 0
-    seconds: float = 0.0
-
-
-@dataclass
-class Run:
-    """What the features of one call share."""
-
-    states: States = field(default_factory=dict)
-    tallies: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
-    #: By the name of the language that split the sentence, then by sentence.
-    tokens: dict[str, dict[str, Tokens]] = field(default_factory=lambda: defaultdict(dict))
-    #: By the same name, and the sentences of a batch.
-    words: dict[tuple[str, ...], Words] = field(default_factory=dict)
 
 
 class _Group(NamedTuple):
@@ -268,59 +243,6 @@ class Orchestrator:
             for computed in batches:
                 yield computed
                 bar.update(len(computed[0]))
-
-
-class BatchResources(Declared):
-    """What `compute` is handed; see `feature.Resources`."""
-
-    def __init__(
-        self, orchestrator: Orchestrator, bound: BoundFeature, items: Sequence[Item], run: Run
-    ) -> None:
-        super().__init__(bound)
-        self._orchestrator, self._items, self._run = orchestrator, items, run
-        self.inputs = [item[0] for item in items] if bound.needs.fields else list(items)
-        self.notes: dict[str, str] = {}
-
-    @property
-    def state(self) -> Mapping[str, NDArray[Any]]:
-        name = self._bound.feature.name
-        if name not in self._run.states:
-            raise LcpError(
-                f"'{name}' learns from labels, so its values come from a trained model. Train one "
-                "with it, then use `extract -m MODEL` or, in Python, `model.matrix(rows)`."
-            )
-        states = self._run.states  # `NAME@LANGUAGE` was learned from that language's rows
-        return states.get(f"{name}@{self.language}", states[name])
-
-    def feature(self, name: str, words: Sequence[str]) -> Records:
-        needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
-        written = distinct(words)
-        cleaned = written.mapped(map(clean_word, written.items))
-        values = self._orchestrator.values(needed, cleaned.items, self._run)
-        return np.asarray(values.take(cleaned.places))
-
-    def field(self, name: str) -> list[str]:
-        places = {field: place for place, field in enumerate(self._bound.needs.fields)}
-        place = self._bound.declared("field", places, name)
-        return [item[1][place] for item in self._items]
-
-    def tokens(self, sentence: str) -> Tokens:
-        splitter = self._bound.tools.splitter
-        known = self._run.tokens[splitter.name]
-        return known.get(sentence) or known.setdefault(sentence, splitter.tokens(sentence))
-
-    def words(self, sentences: Sequence[str]) -> Words:
-        splitter = self._bound.tools.splitter
-        key = (splitter.name, *sentences)
-        if key not in self._run.words:
-            self._run.words[key] = split_all(sentences, self.tokens, splitter.splits_plainly)
-        return self._run.words[key]
-
-    def load(self, source: ModelSource, loader: Callable[..., Loaded], *args: Hashable) -> Loaded:
-        return self._orchestrator.load(self._bound, source, loader, *args)
-
-    def note(self, **facts: str) -> None:
-        self.notes.update(facts)
 
 
 def _chunk_rows(plan: Plan) -> int:

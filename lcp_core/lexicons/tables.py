@@ -1,30 +1,26 @@
 """A table of words as lexicon entries, for the catalogue's files and the user's alike."""
 
-import math
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from lcp_core._utils import limits
-from lcp_core._utils.arrays import number_array, text_array, to_numpy
+from lcp_core._utils.arrays import text_array
 from lcp_core.catalogue.declarations import Entry, Lexicon
-from lcp_core.errors import LcpError, first_few, suggest
+from lcp_core.errors import LcpError, suggest
 from lcp_core.language.text import lexicon_key, slug
-from lcp_core.lexicons.database import SortedEntries
+from lcp_core.lexicons.entries import merged_entries, usable_rows
+from lcp_core.lexicons.objects import WORD_HEADERS, name_columns
 from lcp_core.tables.numbers import NumberColumn, holds_numbers, settle
 from lcp_core.tables.options import BadRows, ReadOptions
-from lcp_core.tables.sources import Purpose, is_collection, is_frame, open_table
+from lcp_core.tables.sources import Purpose, open_table
 from lcp_core.tables.table import Body, Table, filled_width
 
-_WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
 _COUNT_HEADERS = {"count", "counts", "freq", "frequency", "freqcount", "occurrences"}
-_WORDS_AT_ONCE = 20_000
 
 
 @dataclass
@@ -46,7 +42,7 @@ def read_table(
     options = options or ReadOptions()
     chosen = dict(options.columns)
     word_header = chosen.pop("word", None)
-    purpose = Purpose(_name_columns, partial(_sheet_fit, word_header=word_header), True)
+    purpose = Purpose(name_columns, partial(_sheet_fit, word_header=word_header), True)
     table, bad_rows = open_table(source, purpose, options)
     body = _body(table, word_header)
     word_place = body.place_of(word_header) if word_header else _word_place(body)
@@ -71,54 +67,10 @@ def read_table(
     read = dict(zip(numbers, settle(list(numbers.values()), lines, table, bad_rows), strict=True))
     values = {name: _total([read[place] for place in group]) for name, group in places.items()}
     values = values or {"member": np.ones(len(lines))}
-    usable = _usable_rows(table.name, keys, lines, bad_rows.others(lines), notes)
+    usable = usable_rows(table.name, keys, lines, bad_rows.others(lines), notes)
     bad_rows.report()
-    entries = _entries(table.name, keys, lines, usable, values, summed, notes)
+    entries = merged_entries(table.name, keys, lines, usable, values, summed, notes)
     return Contents(list(values), summed, entries, notes)
-
-
-def _name_columns(source: Any) -> Any:
-    """Python's usual ways to hold words with their values, as named columns."""
-    is_pandas = hasattr(source, "reset_index")
-    if is_pandas and source.index.inferred_type == "string":  # the words may be its index
-        frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
-        named = not {slug(str(label)) for label in frame.columns}.isdisjoint(_WORD_HEADERS)
-        return frame if named else frame.reset_index(names=frame.index.name or "word")
-    if is_frame(source):
-        return source
-    if isinstance(source, Mapping):
-        return _name_mapping(source)
-    if not is_collection(source):
-        raise LcpError(f"a lexicon must be a file, a frame or a list, not {type(source).__name__}.")
-    rows = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
-    if rows and all(isinstance(row, Mapping) for row in rows):
-        return rows
-    if not any(map(is_collection, rows)):
-        return {"word": rows}
-    if len({len(row) if is_collection(row) else 0 for row in rows}) > 1:
-        raise LcpError("a lexicon's rows must all be words, or all have a word and as many values.")
-    words, *values = zip(*rows, strict=True)
-    names = ["value"] if len(values) == 1 else [f"value_{n + 2}" for n in range(len(values))]
-    return {"word": words, **dict(zip(names, values, strict=True))}
-
-
-def _name_mapping(source: Mapping[Any, Any]) -> Any:
-    """Columns by their names if one of them holds text, and else values by their words."""
-    parts = [part.values() if isinstance(part, Mapping) else part for part in source.values()]
-    if not any(map(is_collection, parts)):
-        one_row = any(
-            slug(str(k)) in _WORD_HEADERS and isinstance(v, str) for k, v in source.items()
-        )
-        return [source] if one_row else {"word": list(source), "value": parts}
-    if not all(map(is_collection, parts)):
-        raise LcpError(
-            "a lexicon's dictionary must hold only numbers, or only lists or dictionaries."
-        )
-    if any(all(isinstance(value, str) or value is None for value in part) for part in parts):
-        return source
-    if all(isinstance(row, Mapping) for row in source.values()):
-        return [{**row, "word": word} for word, row in source.items()]
-    return _name_columns([(word, *values) for word, values in source.items()])
 
 
 def _sheet_fit(table: Table, word_header: str | None) -> int:
@@ -127,7 +79,7 @@ def _sheet_fit(table: Table, word_header: str | None) -> int:
         place = body.place_of(word_header) if word_header else _word_place(body)
     except LcpError:
         return 0
-    return 1 + (body.names[place] in _WORD_HEADERS) + 2 * bool(_numeric_places(body))
+    return 1 + (body.names[place] in WORD_HEADERS) + 2 * bool(_numeric_places(body))
 
 
 def _read_rows(
@@ -148,7 +100,7 @@ def _read_rows(
 
 
 def _body(table: Table, word_header: str | None) -> Body:
-    usual = {slug(word_header)} if word_header and not word_header.isdecimal() else {*_WORD_HEADERS}
+    usual = {slug(word_header)} if word_header and not word_header.isdecimal() else {*WORD_HEADERS}
 
     def is_text(names: list[str]) -> bool:
         return not any(name[:1].isdecimal() or name in ("na", "n_a", "nan") for name in names)
@@ -176,7 +128,7 @@ def _numeric_places(body: Body) -> list[int]:
 
 
 def _word_place(body: Body) -> int:
-    for header in _WORD_HEADERS:
+    for header in WORD_HEADERS:
         if header in body.names:
             return body.names.index(header)
     text = sorted(set(range(len(body.header))) - set(_numeric_places(body)))
@@ -231,73 +183,6 @@ def _declared_places(
     if places and (absent := [name for name in declared.columns if name not in places]):
         notes.append(f"{body.table.name} gives {', '.join(places)}, but not {', '.join(absent)}.")
     return places
-
-
-def _usable_rows(
-    source: str, keys: pa.Array, lines: NDArray[Any], good: NDArray[Any], notes: list[str]
-) -> NDArray[Any]:
-    lengths = to_numpy(pc.utf8_length(keys))
-    usable = np.zeros(len(lines), bool)
-    usable[good] = ((lengths > 0) & (lengths <= limits.TARGET_CHARS))[good]
-    if not usable.any():
-        raise LcpError(f"{source} has no words.")
-    if (unusable := lines[good[~usable[good]]]).size:
-        notes.append(
-            f"{source}: left out {len(unusable):,} row(s) whose word is empty or longer than any "
-            f"target can be (line {first_few(unusable[:6].tolist())})."
-        )
-    return usable
-
-
-def _entries(
-    source: str,
-    keys: pa.Array,
-    lines: NDArray[Any],
-    usable: NDArray[Any],
-    values: Mapping[str, NDArray[Any]],
-    summed: list[str],
-    notes: list[str],
-) -> SortedEntries:
-    # Only the rows' numbers are sorted, as a sorted copy of the table would double its memory.
-    order = to_numpy(pc.sort_indices(keys))
-    rows = order[usable[order]].astype(np.int32)
-    del order
-    repeats = np.zeros(len(rows), bool)
-    for at in range(1, len(rows), _WORDS_AT_ONCE):
-        words = keys.take(number_array(rows[at - 1 : at + _WORDS_AT_ONCE]))
-        repeats[at : at + _WORDS_AT_ONCE] = to_numpy(pc.equal(words[1:], words[:-1]))
-    if (repeated := np.sort(lines[rows[repeats]])).size:
-        notes.append(
-            f"{source}: {len(repeated):,} row(s) repeat a word, ignoring case (line "
-            f"{first_few(repeated[:6].tolist())}). Counts were added up and other values averaged."
-        )
-    bounds = np.append(np.flatnonzero(~repeats), len(rows))  # where each word's rows start
-
-    def entries() -> Iterator[Entry]:
-        for at in range(0, len(bounds) - 1, _WORDS_AT_ONCE):
-            own = bounds[at : at + _WORDS_AT_ONCE + 1]
-            columns = [
-                _merged(v[rows[own[0] : own[-1]]], own - own[0], n in summed)
-                for n, v in values.items()
-            ]
-            yield from zip(
-                keys.take(number_array(rows[own[:-1]])).to_pylist(),
-                zip(*columns, strict=True),
-                strict=True,
-            )
-
-    return SortedEntries(entries())
-
-
-def _merged(values: NDArray[Any], bounds: NDArray[Any], add: bool) -> list[float | None]:
-    """One value for each run of rows; None where it is unknown."""
-    merged = values[bounds[:-1]]
-    for word in np.flatnonzero(np.diff(bounds) > 1).tolist():
-        known = [
-            value for value in values[bounds[word] : bounds[word + 1]].tolist() if value == value
-        ]
-        merged[word] = math.fsum(known) / (1 if add else len(known)) if known else np.nan
-    return list(np.where(np.isnan(merged), np.array(None), merged).tolist())
 
 
 def _total(parts: list[NDArray[Any]]) -> NDArray[Any]:

@@ -1,0 +1,54 @@
+"""Words with values as Python programs and JSON files hold them, given named columns."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from lcp_core.errors import LcpError
+from lcp_core.language.text import slug
+from lcp_core.tables.sources import is_collection, is_frame
+
+WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemma", "words")
+
+
+def name_columns(source: Any) -> Any:
+    """Python's usual ways to hold words with their values, as named columns."""
+    is_pandas = hasattr(source, "reset_index")
+    if is_pandas and source.index.inferred_type == "string":  # the words may be its index
+        frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
+        named = not {slug(str(label)) for label in frame.columns}.isdisjoint(WORD_HEADERS)
+        return frame if named else frame.reset_index(names=frame.index.name or "word")
+    if is_frame(source):
+        return source
+    if isinstance(source, Mapping):
+        return _name_mapping(source)
+    if not is_collection(source):
+        raise LcpError(f"a lexicon must be a file, a frame or a list, not {type(source).__name__}.")
+    rows = source.to_pylist() if hasattr(source, "to_pylist") else list(source)
+    if rows and all(isinstance(row, Mapping) for row in rows):
+        return rows
+    if not any(map(is_collection, rows)):
+        return {"word": rows}
+    if len({len(row) if is_collection(row) else 0 for row in rows}) > 1:
+        raise LcpError("a lexicon's rows must all be words, or all have a word and as many values.")
+    words, *values = zip(*rows, strict=True)
+    names = ["value"] if len(values) == 1 else [f"value_{n + 2}" for n in range(len(values))]
+    return {"word": words, **dict(zip(names, values, strict=True))}
+
+
+def _name_mapping(source: Mapping[Any, Any]) -> Any:
+    """Columns by their names if one of them holds text, and else values by their words."""
+    parts = [part.values() if isinstance(part, Mapping) else part for part in source.values()]
+    if not any(map(is_collection, parts)):
+        one_row = any(
+            slug(str(k)) in WORD_HEADERS and isinstance(v, str) for k, v in source.items()
+        )
+        return [source] if one_row else {"word": list(source), "value": parts}
+    if not all(map(is_collection, parts)):
+        raise LcpError(
+            "a lexicon's dictionary must hold only numbers, or only lists or dictionaries."
+        )
+    if any(all(isinstance(value, str) or value is None for value in part) for part in parts):
+        return source
+    if all(isinstance(row, Mapping) for row in source.values()):
+        return [{**row, "word": word} for word, row in source.items()]
+    return name_columns([(word, *values) for word, values in source.items()])
