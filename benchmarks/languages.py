@@ -1,6 +1,7 @@
 """The multilingual recipe and models beside Zipf alone, with 95% intervals over resampled targets.
 
-Name some of the parts to run only those: mlsp, lexcomspal2, cwi, jalecon, held-out.
+Name some of the parts to run only those: mlsp, lexcomspal2, cwi, jalecon, held-out, and states,
+which needs the `lm` extra.
 """
 
 import sys
@@ -35,7 +36,7 @@ def macro_f1(gold: np.ndarray, predicted: np.ndarray) -> float:
 def rarity(name: str) -> np.ndarray:
     """Zipf alone. wordfreq has no Sinhala, for which the subtitles stand in."""
     feature = "opensubtitles" if "sinhala" in name else "wordfreq"
-    return -store.matrix(name, feature)[f"{feature}_zipf"].to_numpy()
+    return -store.matrix(name, feature)[f"{feature}_zipf"].fillna(0).to_numpy()
 
 
 def resampled(name: str, systems: list, measure: Measure = pearson) -> np.ndarray:
@@ -69,14 +70,23 @@ def mlsp() -> None:
     show("MLSP trial, mean r of the ten", np.mean(results, axis=0))
 
 
-def lexcomspal2() -> None:
+def cross_validated(recipe: str) -> pd.Series:
     with tempfile.TemporaryDirectory() as folder:
         held_out = Path(folder, "folds.csv")
-        evaluate("lexcomspal2", cv=5, recipe="multilingual", output=held_out, store=store)
-        scores = pd.read_csv(held_out)["score"]
+        evaluate("lexcomspal2", cv=5, recipe=recipe, output=held_out, store=store)
+        return pd.read_csv(held_out)["score"]
+
+
+def lexcomspal2() -> None:
+    systems = [cross_validated("multilingual"), rarity("lexcomspal2")]
+    show("LexComSpaL2, five folds by target, r", resampled("lexcomspal2", systems))
+
+
+def states() -> None:
+    systems = [cross_validated("multilingual_states"), cross_validated("multilingual")]
     show(
-        "LexComSpaL2, five folds by target, r",
-        resampled("lexcomspal2", [scores, rarity("lexcomspal2")]),
+        "LexComSpaL2, `multilingual_states` beside `multilingual`",
+        resampled("lexcomspal2", systems),
     )
 
 
@@ -116,7 +126,8 @@ def held_out() -> None:
 
 
 PARTS = {
-    part.__name__.replace("_", "-"): part for part in (mlsp, lexcomspal2, cwi, jalecon, held_out)
+    part.__name__.replace("_", "-"): part
+    for part in (mlsp, lexcomspal2, cwi, jalecon, held_out, states)
 }
 print("| | Model | Zipf alone | Difference |\n|---|--:|--:|--:|")
 for part in sys.argv[1:] or PARTS:

@@ -25,44 +25,93 @@ Values = Mapping[str, Any]
 
 @dataclass(frozen=True)
 class Column:
-    """One output of a feature: a number or, given a `width`, a vector."""
+    """One output of a feature: a number or, given a `width`, a vector.
+
+    Parameters
+    ----------
+    name, description
+        In a matrix, the name follows the feature's: `FEATURE_NAME`.
+    width, dtype
+        For a vector, how many numbers it has; and how precisely they are stored.
+    tolerance, relative_tolerance
+        Two computations count as equal within `tolerance + relative_tolerance * abs(value)`.
+    unseen
+        What stands for "not in the resource" when it is not NaN, as 0 does for a count.
+    reason
+        Says in plain words why a value makes a word hard, or gives None if it does not.
+
+    Examples
+    --------
+    >>> letters = Column("letters", "How many", reason=lambda n: "long" if n > 9 else None)
+    >>> letters.reason(12)
+    'long'
+    """
 
     name: str
     description: str
     _: KW_ONLY
     width: int | None = None
     dtype: Literal["float64", "float32", "float16"] = "float64"
-    #: Two computations count as equal within `tolerance + relative_tolerance * |value|`.
     tolerance: float = 0.0
     relative_tolerance: float = 0.0
-    #: What stands for "not in the resource" when it is not NaN, as 0 does for a count.
     unseen: float | None = None
-    #: Says in plain words why this value makes a word hard, or None if it does not.
     reason: Callable[[float], str | None] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Needs:
-    """All that a feature may reach. Each need joins its fingerprint or its cache key."""
+    """All that a feature may reach. Each need joins its fingerprint or its cache key.
+
+    Parameters
+    ----------
+    lexicons
+        By name. Each is read in the row's language.
+    models
+        Pretrained models.
+    features
+        Word features, which may be asked about any words.
+    fields
+        Columns of the dataset, such as `corpus`.
+    packages
+        Installed packages that supply data, such as `wordfreq`.
+    tokens
+        Whether it splits sentences. If that is not stated, a context feature is taken to.
+    spellings
+        Whether it calls `resources.spellings` or `resources.find`.
+    lemmas
+        Whether it calls `resources.lemmas`. That allows the spellings too.
+
+    Examples
+    --------
+    >>> Needs(lexicons=["aoa"], lemmas=True).lexicons
+    ['aoa']
+    """
 
     lexicons: Sequence[str] = ()
     models: Sequence[ModelSource] = ()
-    #: Word features, which may be asked about any words.
     features: Sequence[str] = ()
-    #: Columns of the dataset, such as `corpus`.
     fields: Sequence[str] = ()
-    #: Installed packages that supply data, such as `wordfreq`.
     packages: Sequence[str] = ()
-    #: Whether it calls `resources.tokens`. If not stated, a context feature is taken to.
     tokens: bool | None = None
-    #: Whether it calls `resources.spellings` or `resources.find`.
     spellings: bool = False
-    #: Whether it calls `resources.lemmas`. That allows the spellings too.
     lemmas: bool = False
 
 
 class Context(NamedTuple):
-    """A target in its sentence, as character offsets with an exclusive end."""
+    """A target in its sentence, as character offsets with an exclusive end.
+
+    Parameters
+    ----------
+    sentence
+        The text around the target.
+    start, end
+        Where the target is.
+
+    Examples
+    --------
+    >>> Context("They quashed the writ.", 5, 12).target
+    'quashed'
+    """
 
     sentence: str
     start: int
@@ -82,7 +131,17 @@ class LexiconReader(Protocol):
 
 
 class Resources(Protocol):
-    """The declared needs of one feature, for one batch."""
+    """The declared needs of one feature, for one batch. The host makes it.
+
+    Examples
+    --------
+    >>> class Lemmas(WordFeature):
+    ...     name, needs, columns = "lemma", Needs(lemmas=True), [Column("count", "How many")]
+    ...     def compute(self, words, resources):
+    ...         return {"count": [len(lemmas) for lemmas in resources.lemmas(words)]}
+    >>> FeatureStore().matrix(["leaves"], [Lemmas()])["lemma_count"].tolist()
+    [2.0]
+    """
 
     @property
     def language(self) -> str: ...
@@ -190,21 +249,68 @@ class Feature:
 
 
 class WordFeature(Feature):
-    """Sees the target alone, and is cached per word."""
+    """Sees the target alone, and is cached per word.
+
+    Parameters
+    ----------
+    name, **parameters
+        In place of the class's own.
+
+    Examples
+    --------
+    >>> class Hyphens(WordFeature):
+    ...     name, columns = "hyphens", [Column("count", "How many")]
+    ...     def compute(self, words, resources):
+    ...         return {"count": [word.count("-") for word in words]}
+    >>> FeatureStore().matrix(["well-to-do"], [Hyphens()])["hyphens_count"].tolist()
+    [2.0]
+    """
 
     def compute(self, words: Sequence[str], resources: Resources) -> Values:
         raise NotImplementedError
 
 
 class ContextFeature(Feature):
-    """Sees the sentence and the target's span, and is cached per sentence and span."""
+    """Sees the sentence and the target's span, and is cached per sentence and span.
+
+    Parameters
+    ----------
+    name, **parameters
+        In place of the class's own.
+
+    Examples
+    --------
+    >>> class Offset(ContextFeature):
+    ...     name, columns = "offset", [Column("start", "Characters before the target")]
+    ...     def compute(self, contexts, resources):
+    ...         return {"start": [context.start for context in contexts]}
+    >>> FeatureStore().matrix([("The writ.", "writ")], [Offset()])["offset_start"].tolist()
+    [4.0]
+    """
 
     def compute(self, contexts: Sequence[Context], resources: Resources) -> Values:
         raise NotImplementedError
 
 
 class FittedFeature(ContextFeature):
-    """Learns from labels. Its state lives in the model file, never in the shared cache."""
+    """Learns from labels. Its state lives in the model file, never in the shared cache.
+
+    Parameters
+    ----------
+    name, **parameters
+        In place of the class's own.
+
+    Examples
+    --------
+    >>> class Mean(FittedFeature):
+    ...     name, columns = "mean", [Column("label", "The mean of the training labels")]
+    ...     def fit(self, contexts, labels, resources):
+    ...         return {"mean": labels.mean()}
+    ...     def compute(self, contexts, resources):
+    ...         return {"label": [float(resources.state["mean"])] * len(contexts)}
+    >>> train("sample", features=["length", Mean()], regressor="ridge").features
+    ['length', 'mean']
+    """
 
     def fit(
         self, contexts: Sequence[Context], labels: NDArray[Any], resources: Resources

@@ -38,7 +38,16 @@ _SAMPLES = {
 def check_feature(feature: Feature | str, *, store: FeatureStore | None = None) -> None:
     """Raise a PluginError that lists each way in which the feature breaks the contract.
 
-    A feature that needs a lexicon of its own must be installed, or be among the `store`'s plugins.
+    Parameters
+    ----------
+    feature
+        A feature, or the name of one.
+    store
+        A feature that needs a lexicon of its own must be installed, or be among its plugins.
+
+    Examples
+    --------
+    >>> check_feature("length")
     """
     store = store or FeatureStore()
     if isinstance(feature, Feature):

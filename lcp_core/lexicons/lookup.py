@@ -14,10 +14,23 @@ _Entries = Sequence[dict[str, Any]]
 
 @dataclass(frozen=True)
 class Rating(Column):
-    """A word's value or, if the table lacks the word, its lemma's."""
+    """A word's value or, if the table lacks the word, its lemma's.
+
+    Parameters
+    ----------
+    source
+        The lexicon's column, if not this one's name. Several are all passed to `transform`.
+    transform
+        Makes the value from the lexicon's. The other parameters are those of `Column`.
+
+    Examples
+    --------
+    >>> months = Rating("months", "Age", source="years", transform=lambda years: 12 * years)
+    >>> months.value([], [{"years": 4}])
+    48
+    """
 
     _: KW_ONLY
-    #: The lexicon's column, if not this one's name. Several are all passed to `transform`.
     source: str | Sequence[str] | None = None
     transform: Callable[..., float] | None = None
 
@@ -35,12 +48,24 @@ class Rating(Column):
 
 @dataclass(frozen=True)
 class Count(Rating):
-    """ln(1 + count) of the word and its lemmas together. An unseen word counts 0."""
+    """ln(1 + count) of the word and its lemmas together. An unseen word counts 0.
+
+    Parameters
+    ----------
+    transform, unseen
+        As for `Rating`, with defaults that suit a count.
+    with_lemmas
+        False counts the word as it is spelt, alone.
+
+    Examples
+    --------
+    >>> Count("count", "Uses", transform=None).value([{"count": 2}], [{"count": 5}])
+    7
+    """
 
     _: KW_ONLY
     transform: Callable[..., float] | None = math.log1p
     unseen: float | None = 0.0
-    #: False counts the word as it is spelt, alone.
     with_lemmas: bool = True
 
     def value(self, own: _Entries, lemmas: _Entries) -> float | None:
@@ -50,7 +75,20 @@ class Count(Rating):
 
 
 class LookupFeature(WordFeature):
-    """Reads its columns from the lexicon of the same name, or from the one in `lexicon`."""
+    """Reads its columns from the lexicon of the same name, or from the one in `lexicon`.
+
+    Parameters
+    ----------
+    name, **parameters
+        In place of the class's own.
+
+    Examples
+    --------
+    >>> class Age(LookupFeature):
+    ...     name, lexicon, columns = "age", "aoa", [Rating("years", "When it is learned")]
+    >>> FeatureStore().matrix(["river", "rivers"], [Age()])["age_years"].nunique()
+    1
+    """
 
     lexicon: str | None = None
     columns: Sequence[Rating] = ()

@@ -45,6 +45,21 @@ _PORTABLE = replace(
     experiments=(),
 )
 
+_WITH_STATES = replace(
+    _OWN_DATA,
+    name="multilingual_states",
+    description="`multilingual`, and a small multilingual encoder's states of the bare target",
+    features=[_SET.name, "word_minilm=word_states"],
+    regressor="stack",
+    parameters={
+        "word_minilm": {
+            "model": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+            "layers": [*range(2, 11)],
+        }
+    },
+    options={"stack": {"tree_share": 0.5, "trees": 300, "learning_rate": 0.03}},
+)
+
 
 @hookimpl
 def register_feature_sets() -> list[FeatureSet]:
@@ -53,7 +68,7 @@ def register_feature_sets() -> list[FeatureSet]:
 
 @hookimpl
 def register_recipes() -> list[Recipe]:
-    return [_OWN_DATA, _PORTABLE]
+    return [_OWN_DATA, _PORTABLE, _WITH_STATES]
 
 
 @hookimpl

@@ -234,6 +234,12 @@ class TestSubtitles:
         rows = [{"token": token, "language": code} for token, code in pairs]
         assert store.matrix(rows, "opensubtitles")["opensubtitles_form_zipf"].between(5, 6).all()
 
+    def test_a_word_that_its_list_could_not_hold_is_unknown(self, published):
+        published("lexcomspal2")
+        matrix = FeatureStore(language="si").matrix(["කියලා"], "opensubtitles,commonness")
+        assert matrix["opensubtitles_zipf"].isna().all()
+        assert matrix["commonness_blend_zipf"].item() > 4
+
     def test_commonness_has_no_gaps(self, published):
         published("lexcomspal2")
         matrix = FeatureStore(language="si").matrix(["මම", "මමමමමමමමම", "1999", "?"], "commonness")

@@ -7,15 +7,18 @@ from typing import NamedTuple
 
 from lcp_core import Resources
 from lcp_plugins.lexical import _wordfreq
-from lcp_plugins.lexical.subtitles import OPENSUBTITLES, TUBELEX
+from lcp_plugins.lexical.subtitles import OPENSUBTITLES, TUBELEX, is_unlistable
 
 FILMS, VIDEOS = "opensubtitles", "tubelex_rates"
 #: A little under the Zipf values at which the lists end. A word that a list lacks is rarer than
 #: that, and how much rarer is taken from the written list.
 _FILM_FLOOR, _VIDEO_FLOOR = 2.4, 1.0
-_HIGHER_FILM_FLOORS = {"ar": 2.9, "fil": 3.8, "ko": 3.1, "ru": 2.8, "si": 3.0, "zh": 2.7}
+_HIGHER_FILM_FLOORS = {"ar": 2.9, "fil": 3.8, "ru": 2.8, "si": 3.0}
 #: A word that no list has loses this much for each character after its longest listed beginning.
 _LOSS_PER_CHARACTER = 0.2
+#: Where no list could have a word, its length is all that is known. This line fits the film lists
+#: of Spanish, German, Russian and Filipino about equally.
+_ZIPF_BY_LENGTH = (7.6, -0.38)
 #: In log10: how often a channel that uses a rare word does so, and channels per billion words.
 _REPEATS, _ALL_CHANNELS = 0.35, 5.3
 _SHORTEST_STEM, _LONGEST_STEM = 3, 30
@@ -58,24 +61,32 @@ class Lists:
     def zipfs(self, word: str) -> Zipfs:
         if not any(map(str.isalpha, word)):
             return _NO_WORD
+        if is_unlistable(word, self._language) and not self.has(word):
+            intercept, slope = _ZIPF_BY_LENGTH
+            return _alike(max(0.0, intercept + slope * len(word)))
         family = (word, *self._lemmas[word])
 
         def highest(listed: Mapping[str, float], otherwise: float) -> float:
             return max((listed[form] for form in family if form in listed), default=otherwise)
 
-        form = self._written.get(word) or self._unlisted(word)
+        film_floor, video_floor = self._film_floor, _VIDEO_FLOOR
+        form = self._written.get(word)
+        if self._language in _wordfreq.SEGMENTED:
+            # Each list was cut by its own segmenter, so a word's absence from one says little.
+            film_floor = video_floor = math.inf
+            form = form or self._videos.get(word) or self._films.get(word)
+        form = form or self._unlisted(word)
         written = highest(self._written, form)
-        video = highest(self._videos, min(written, _VIDEO_FLOOR))
+        video = highest(self._videos, min(written, video_floor))
         if self._language in OPENSUBTITLES:
-            film_form = self._films.get(word, min(form, self._film_floor))
-            film = highest(self._films, min(written, self._film_floor))
+            film_form = self._films.get(word, min(form, film_floor))
+            film = highest(self._films, min(written, film_floor))
         else:
             film_form = film = video if self._language in TUBELEX else written
-        if self._language in TUBELEX:
-            channels = highest(self._channels, video)
-        else:
+        if self._language not in TUBELEX:
             video = (written + film) / 2
-            channels = -math.log10(10 ** -(video - _REPEATS) + 10**-_ALL_CHANNELS)
+        used_once_each = self._language in TUBELEX and video <= _VIDEO_FLOOR
+        channels = highest(self._channels, video if used_once_each else _spread(video))
         return Zipfs(form, written, film_form, film, video, channels)
 
     def _unlisted(self, word: str) -> float:
@@ -104,6 +115,15 @@ class Lists:
             return {}
         found = zip(forms, self._resources.find(lexicon, forms), strict=True)
         return {form: math.log10(e[column]) for form, e in found if e and e.get(column)}
+
+
+def _alike(zipf: float) -> Zipfs:
+    return Zipfs(zipf, zipf, zipf, zipf, zipf, _spread(zipf))
+
+
+def _spread(zipf: float) -> float:
+    """What counting each channel once makes of a Zipf value."""
+    return -math.log10(10 ** -(zipf - _REPEATS) + 10**-_ALL_CHANNELS)
 
 
 @cache

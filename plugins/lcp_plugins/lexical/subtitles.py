@@ -1,4 +1,5 @@
 import math
+import unicodedata
 from collections.abc import Sequence
 
 from lcp_core import Count, LookupFeature, Rating, Resources, Values, hookimpl
@@ -93,6 +94,11 @@ def _zipf(per_billion: float) -> float:
     return math.log10(max(per_billion, 1))
 
 
+def is_unlistable(word: str, language: str) -> bool:
+    """The published Sinhala list lost every word that has a vowel sign, which is most words."""
+    return language == "si" and any(unicodedata.category(char)[0] == "M" for char in word)
+
+
 class OpenSubtitles(LookupFeature):
     """Frequency in film subtitles, among each language's 50,000 commonest words."""
 
@@ -115,6 +121,16 @@ class OpenSubtitles(LookupFeature):
         ),
         Count("log_count", "ln(1 + count) with the lemmas", source="count"),
     )
+
+    def compute(self, words: Sequence[str], resources: Resources) -> Values:
+        unknown = [is_unlistable(word, resources.language) for word in words]
+        return {
+            name: [
+                None if lost and not value else value
+                for lost, value in zip(unknown, values, strict=True)
+            ]
+            for name, values in super().compute(words, resources).items()
+        }
 
 
 @hookimpl
