@@ -21,7 +21,8 @@ def languages(as_json: bool, store: FeatureStore) -> None:
     if as_json:
         display.print_json(found)
     elif store.language:
-        display.print_table([{"": key, " ": value} for key, value in found[0].items() if value])
+        facts = found[0] | {"installed": "yes" if found[0]["installed"] else "no"}
+        display.print_table([{"": key, " ": value} for key, value in facts.items() if value])
     else:
         display.print_table(list(map(_brief, found)))
         click.echo("\nAny other language that is written with spaces gets the general features.")

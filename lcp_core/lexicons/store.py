@@ -152,9 +152,11 @@ class LexiconStore:
         return self.get(name, language).about
 
     def remove(self, name: str, language: str | None = None, *, purge: bool = False) -> None:
+        _check_spelling(name)
         self.users.remove(name, language, purge=purge)
 
     def restore(self, name: str, language: str | None = None) -> About:
+        _check_spelling(name)
         return self.users.restore(name, language)
 
     def _declaration(self, name: str) -> str:
@@ -192,8 +194,7 @@ class LexiconStore:
         write_lexicon(path, about, contents.entries)
 
     def _check_name(self, name: str, declared: Lexicon | None) -> None:
-        if not _NAME.fullmatch(name):
-            raise LcpError(f"'{name}' cannot name a lexicon. Use lower-case letters, digits and _.")
+        _check_spelling(name)
         if not declared and (name in self._registry.features or name in self._registry.sets):
             raise LcpError(f"'{name}' is already a feature or a set. Choose another name.")
         if declared and not declared.replaceable:
@@ -208,3 +209,8 @@ class LexiconStore:
             raise LcpError(f"the lexicon '{declared.name}' holds no counts. Choose another name.")
         counts = count_lemmas(path, self.bind_language(language, _COUNTING).language, encoding)
         return Contents(["count"], ["count"], ((word, [float(n)]) for word, n in counts.items()))
+
+
+def _check_spelling(name: str) -> None:
+    if not _NAME.fullmatch(name):
+        raise LcpError(f"'{name}' cannot name a lexicon. Use lower-case letters, digits and _.")

@@ -240,6 +240,12 @@ class TestSubtitles:
         assert matrix["opensubtitles_zipf"].isna().all()
         assert matrix["commonness_blend_zipf"].item() > 4
 
+    def test_length_stands_in_where_there_is_no_list(self):
+        matrix = FeatureStore(language="sw").matrix(["na", "wanaocheza"], "commonness")
+        assert matrix["commonness_blend_zipf"].is_monotonic_decreasing
+        assert matrix["commonness_blend_zipf"].is_unique
+        assert "length" in matrix.attrs["provenance"]["features"][0]["computed_with"][0]["stand_in"]
+
     def test_commonness_has_no_gaps(self, published):
         published("lexcomspal2")
         matrix = FeatureStore(language="si").matrix(["මම", "මමමමමමමමම", "1999", "?"], "commonness")

@@ -10,6 +10,7 @@ from lcp_plugins.lexical import _wordfreq
 from lcp_plugins.lexical.subtitles import OPENSUBTITLES, TUBELEX, is_unlistable
 
 FILMS, VIDEOS = "opensubtitles", "tubelex_rates"
+_WITH_A_LIST = {*_wordfreq.LANGUAGES, *OPENSUBTITLES, *TUBELEX}
 #: A little under the Zipf values at which the lists end. A word that a list lacks is rarer than
 #: that, and how much rarer is taken from the written list.
 _FILM_FLOOR, _VIDEO_FLOOR = 2.4, 1.0
@@ -61,7 +62,9 @@ class Lists:
     def zipfs(self, word: str) -> Zipfs:
         if not any(map(str.isalpha, word)):
             return _NO_WORD
-        if is_unlistable(word, self._language) and not self.has(word):
+        no_list = self._language not in _WITH_A_LIST or is_unlistable(word, self._language)
+        if no_list and not self.has(word):
+            self._resources.note(stand_in="length, for words that no list could have")
             intercept, slope = _ZIPF_BY_LENGTH
             return _alike(max(0.0, intercept + slope * len(word)))
         family = (word, *self._lemmas[word])

@@ -22,7 +22,7 @@ class Commonness(WordFeature):
     """How common the target is in writing, films and videos; one list stands in for another."""
 
     name = "commonness"
-    languages = tuple(sorted({*_wordfreq.LANGUAGES, *OPENSUBTITLES, *TUBELEX}))
+    languages = None
     citation = _wordfreq.CITATION
     columns = (
         Column("form_zipf", "Zipf value in writing of its rarest word, as spelt", reason=rarity),

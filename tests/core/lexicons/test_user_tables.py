@@ -48,6 +48,7 @@ def test_one_name_holds_a_table_for_each_language(cli, add, store):
     add("eat,1")
     rows = [{"token": "ate", "language": "en"}, {"token": "mangeaient", "language": "fr"}]
     assert store.matrix(rows, "mine")["mine_rating"].tolist() == [1, 2]
+    assert "cannot name" in cli.error("lexicons", "remove", "*")
     cli("lexicons", "remove", "mine", "--language", "fr")
     with pytest.warns(LcpWarning, match="NaN on the rows in fr"):
         assert store.matrix(rows, "mine")["mine_rating"].isna().tolist() == [False, True]
