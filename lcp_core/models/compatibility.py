@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from lcp_core.errors import LcpError, UnavailableError, warn
 from lcp_core.models.file import Manifest
 from lcp_core.models.requirements import require_lexicons, require_plugins
-from lcp_core.planning.binding import Binder, LanguageError
+from lcp_core.language.base import LanguageError
+from lcp_core.planning.binding import Binder
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import FeatureSpec
 from lcp_core.store import FeatureStore
@@ -40,6 +41,8 @@ def plan_for(manifest: Manifest, store: FeatureStore, languages: Sequence[str]) 
 
 def _serves(binder: Binder, spec: FeatureSpec, language: str) -> bool:
     try:
+        if spec.part:
+            binder.language(language, ["tokens"])
         binder.bind(spec, language)
     except UnavailableError as error:  # any other cause is for the plan to report
         return not isinstance(error, LanguageError)

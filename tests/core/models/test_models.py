@@ -17,7 +17,8 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.neural_network import MLPRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.utils import get_tags
-from wordfreq import top_n_list, zipf_frequency
+from synthetic import rated_rows
+from wordfreq import zipf_frequency
 
 from lcp_core import (
     Column,
@@ -36,12 +37,7 @@ FEATURES = "length,wordfreq,aoa"
 
 @pytest.fixture(scope="module")
 def rated():
-    """Synthetic labels: a word's rarity, plus noise."""
-    words = [word for word in top_n_list("en", 40_000)[50::100] if word.isalpha()]
-    rarity = np.array([(6 - zipf_frequency(word, "en")) / 4 for word in words])
-    labels = rarity + np.random.default_rng(0).normal(0, 0.03, len(words))
-    sentences = [f"Some {words[at - 1]} came before {word}." for at, word in enumerate(words)]
-    return pd.DataFrame({"sentence": sentences, "token": words, "complexity": labels})
+    return rated_rows()
 
 
 class Shape(WordFeature):
@@ -94,7 +90,7 @@ def rewrite(path, name, change):
     ids=str,
 )
 def test_each_regressor_learns_and_survives_its_file(rated, store, regressor):
-    model = train(rated[::2], features=[FEATURES, Shape()], regressor=regressor, store=store)
+    model = train(rated[::2], features=[FEATURES, Shape()], regressor=regressor, calibration_folds=0, store=store)
     assert model.evaluate(rated[1::2])["pearson"] > 0.85
     model.save("model.lcp")
     loaded = load_model("model.lcp", store=store)
