@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from lcp_core.datasets.frames import frame_like
+from lcp_core.datasets.frames import Frame, frame_like
 from lcp_core.models.model import Model, model_for, store_for
 from lcp_core.store import FeatureStore
 
@@ -18,7 +18,7 @@ def predict(
     probability: bool = False,
     store: FeatureStore | None = None,
     trust: Sequence[str] = (),
-) -> Any:
+) -> Frame:
     """Score rows.
 
     Parameters
@@ -54,7 +54,7 @@ def explain(
     *,
     store: FeatureStore | None = None,
     trust: Sequence[str] = (),
-) -> Any:
+) -> Frame:
     """Give each feature's share of each score.
 
     Parameters

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core.matrix import Matrix, take_rows
+from lcp_core.matrix import Matrix, concatenate, take_rows
 from lcp_core.models.heads import Heads, row_count
 from lcp_core.planning.binding import blaming
 
@@ -16,6 +16,7 @@ log = logging.getLogger(__name__)
 #: Each is also taken backwards, which makes the shares exact up to pairs of features.
 _ORDERS = 4
 _TOLERANCE = 1e-4  # some libraries add in single precision
+_CELLS_AT_ONCE = 2_000_000
 
 
 def typical_row(matrix: Matrix) -> Matrix:
@@ -90,19 +91,24 @@ class Explainer:
         return shares if np.allclose(scores - sum(shares.values()), base, 0, reach) else None
 
     def _sampled_shares(self, matrix: Matrix) -> Matrix:
-        """From the typical row, features take their real values one by one. Each gets the change
-        that it makes, averaged over some orders. Fixed orders keep a row's shares its own."""
-        count, features = row_count(matrix), list(self._features)
-        random = np.random.default_rng(0)
-        orders = [random.permutation(len(features)) for _ in range(_ORDERS)]
+        """Averaged over some orders of the features. Fixed orders keep a row's shares its own."""
+        features, random = list(self._features), np.random.default_rng(0)
+        orders = [random.permutation(features).tolist() for _ in range(_ORDERS)]
         orders += [order[::-1] for order in orders]
-        start = take_rows(self._typical, np.zeros(count, np.intp))
-        shares = {feature: np.zeros(count) for feature in features}
-        for order in orders:
-            mixed, before = dict(start), self._heads.unclipped(self._typical)
-            for feature in (features[place] for place in order):
-                mixed.update((name, matrix[name]) for name in self._features[feature])
-                after = self._heads.unclipped(mixed)
-                shares[feature] += (after - before) / len(orders)
-                before = after
+        width = sum(values.size for values in self._typical.values())
+        step = max(1, _CELLS_AT_ONCE // (width * len(features)))
+        shares = {feature: np.zeros(row_count(matrix)) for feature in features}
+        for start in range(0, row_count(matrix), step):
+            rows = slice(start, start + step)
+            for order in orders:
+                for feature, change in self._changes(take_rows(matrix, rows), order).items():
+                    shares[feature][rows] += change / len(orders)
         return shares
+
+    def _changes(self, matrix: Matrix, order: Sequence[str]) -> Matrix:
+        """From the typical row, features take their real values one by one, moving the score."""
+        stages = [take_rows(self._typical, np.zeros(row_count(matrix), np.intp))]
+        for feature in order:
+            stages.append(stages[-1] | {name: matrix[name] for name in self._features[feature]})
+        scores = self._heads.unclipped(concatenate(stages)).reshape(len(stages), -1)
+        return dict(zip(order, np.diff(scores, axis=0), strict=True))

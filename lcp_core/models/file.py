@@ -24,7 +24,8 @@ from lcp_core.regressor import State
 from lcp_core.settings import Parameters
 from lcp_core.tables.streams import DAMAGED_ARCHIVE, check_unpacked_size
 
-#: Format 2 adds users' own columns, and fitted features with a state for each language.
+#: Format 2 adds what a reader of format 1 would pass over, and so score wrongly: users' own
+#: columns, a fitted feature's state for each language, and the kernel's `mix`.
 FORMAT = 2
 _MANIFEST = "model.json"
 
@@ -56,10 +57,8 @@ class Contents(NamedTuple):
 
 def write_model(path: Path, contents: Contents) -> None:
     manifest, states, heads, typical, calibration = contents
-    # The oldest format that can hold the model, so that older releases read what they can.
-    newer = manifest["own_columns"] or any("@" in name for name in states)
     written = {
-        "format": 2 if newer else 1,
+        "format": FORMAT,
         "regressor": heads.main.name,
         "options": dict(heads.main.options),
         "heads": list(heads.regressors),

@@ -24,28 +24,34 @@ class _Ranked:
     def __init__(self, values: NDArray[Any]) -> None:
         self._places = np.unique(values, return_inverse=True)[1]
 
-    def ranks(self, counts: NDArray[Any]) -> NDArray[Any] | None:
-        """Ties share their mean rank. None if all that count are equal."""
-        tied = np.bincount(self._places, counts)
+    def standard_ranks(self, shares: NDArray[Any]) -> NDArray[Any] | None:
+        """With a mean of 0 and a variance of 1. None if all the values that count are equal."""
+        tied = np.bincount(self._places, shares)
         if np.count_nonzero(tied) < 2:
             return None
-        return np.asarray((np.cumsum(tied) - tied / 2)[self._places])
+        ranks = np.cumsum(tied) - tied / 2 - 0.5  # ties share their mean rank
+        return np.asarray((ranks / np.sqrt(tied @ ranks**2))[self._places])
 
 
 def regression_measure(gold: NDArray[Any], predicted: NDArray[Any]) -> Measure:
-    absolute, squared = np.abs(gold - predicted), (gold - predicted) ** 2
+    x, y, errors = gold - gold.mean(), predicted - predicted.mean(), gold - predicted
+    terms = np.stack([x, y, x * x, y * y, x * y, np.abs(errors), errors**2])
     ranked = _Ranked(gold), _Ranked(predicted)
 
     def measure(counts: NDArray[Any]) -> Scores:
         shares = counts / counts.sum()
-        gold_ranks, predicted_ranks = (values.ranks(counts) for values in ranked)
-        found: Scores = {"pearson": None, "spearman": None}
-        if gold_ranks is not None and predicted_ranks is not None:
-            found["pearson"] = _correlation(gold, predicted, shares)
-            found["spearman"] = _correlation(gold_ranks, predicted_ranks, shares)
-        error, variance = float(shares @ squared), float(shares @ (gold - shares @ gold) ** 2)
-        r2 = None if gold_ranks is None else 1 - error / variance
-        return found | {"mae": float(shares @ absolute), "mse": error, "r2": r2}
+        mean_x, mean_y, mean_xx, mean_yy, mean_xy, mae, mse = (terms @ shares).tolist()
+        variance_x, variance_y = mean_xx - mean_x**2, mean_yy - mean_y**2
+        ranks_x, ranks_y = (values.standard_ranks(shares) for values in ranked)
+        found: Scores = {"pearson": None, "spearman": None, "mae": mae, "mse": mse, "r2": None}
+        if ranks_x is None or variance_x <= 0:
+            return found
+        found["r2"] = 1 - mse / variance_x
+        if ranks_y is not None and variance_y > 0:
+            covariance = mean_xy - mean_x * mean_y
+            found["pearson"] = _within_one(covariance / (variance_x * variance_y) ** 0.5)
+            found["spearman"] = _within_one(shares @ (ranks_x * ranks_y))
+        return found
 
     return measure
 
@@ -102,11 +108,8 @@ def _resamples(groups: NDArray[Any]) -> Iterator[NDArray[Any]]:
         yield drawn.astype(float)[groups]
 
 
-def _correlation(left: NDArray[Any], right: NDArray[Any], shares: NDArray[Any]) -> float:
-    left, right = left - shares @ left, right - shares @ right
-    weighted = shares * left
-    found = weighted @ right / np.sqrt((weighted @ left) * (shares * right @ right))
-    return max(-1.0, min(1.0, float(found)))
+def _within_one(correlation: Any) -> float:
+    return max(-1.0, min(1.0, float(correlation)))
 
 
 def _ratio(part: float, whole: float) -> float:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lcp_core.datasets.frames import frame_like
+from lcp_core.datasets.frames import Frame, frame_like
 from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError, first_few
@@ -83,7 +83,7 @@ class Model:
         threshold: float | None = None,
         interval: float | None = None,
         probability: bool = False,
-    ) -> Any:
+    ) -> Frame:
         """Score rows.
 
         Parameters
@@ -112,7 +112,7 @@ class Model:
             rows, self.stream(self.store.open(rows), threshold, interval, probability)
         )
 
-    def explain(self, rows: Any) -> Any:
+    def explain(self, rows: Any) -> Frame:
         """Give each feature's share of each score.
 
         Parameters
@@ -167,7 +167,7 @@ class Model:
         """
         return self.outcome([self.store.open(rows)], group).classified(threshold).summary(by)
 
-    def matrix(self, rows: Any) -> Any:
+    def matrix(self, rows: Any) -> Frame:
         """Compute the model's features, the fitted ones included.
 
         Parameters
@@ -186,9 +186,8 @@ class Model:
         """
         data = self.store.open(rows)
         plan = self.plan(data.languages)
-        frame = frame_like(rows, self.feature_stream(data, plan))
-        frame.attrs["provenance"] = provenance(plan, self.store.orchestrator)
-        return frame
+        chunks = self.feature_stream(data, plan)
+        return frame_like(rows, chunks, lambda: provenance(plan, self.store.orchestrator))
 
     def save(self, path: str | Path) -> None:
         """Write a file for `load_model` and `-m`.

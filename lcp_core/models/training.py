@@ -15,8 +15,7 @@ from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.errors import LcpError, warn
 from lcp_core.matrix import Matrix, take_rows, width_of
 from lcp_core.models.columns import OwnColumn
-from lcp_core.models.design import DEFAULT_REGRESSOR
-from lcp_core.models.design import Design as Design
+from lcp_core.models.design import DEFAULT_REGRESSOR, Design
 from lcp_core.models.estimator import choose_regressor
 from lcp_core.models.examples import LabelledData
 from lcp_core.models.explaining import typical_row

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lcp_core import Experiment, Recipe, hookimpl
 from lcp_resources.datasets import PUBLISHED
-from lcp_resources.sets import ANY_TEXT, BEYOND_DEFAULT
+from lcp_resources.sets import ANY_TEXT, ANY_TEXT_OPEN, BEYOND_DEFAULT
 
 _SINGLE, _MULTI = "complex/single", "complex/multi"
 _DEVELOPMENT = [f"{task}/{split}" for split in ("train", "trial") for task in (_SINGLE, _MULTI)]
@@ -12,6 +12,31 @@ _ON_COMPLEX = [
     Experiment("single", _DEVELOPMENT, f"{_SINGLE}/test"),
     Experiment("multi", _DEVELOPMENT, f"{_MULTI}/test"),
 ]
+
+_COMPLEX = Recipe(
+    "complex",
+    "The shipped model `complex`: `default` without the corpus, and word vectors",
+    [*ANY_TEXT, "word_vectors"],
+    "stack",
+    options={
+        "stack": {
+            "tree_vectors": True,
+            "tree_share": 0.5,
+            "mix": [0.3, 0.2, 0.2],
+            # The exact kernel would keep every training row in the file.
+            "exact_rows": 5000,
+            "landmarks": 2000,
+        }
+    },
+    calibration_folds=5,
+    experiments=_ON_COMPLEX,
+)
+_COMPLEX_OPEN = replace(
+    _COMPLEX,
+    name="complex_open",
+    description="The shipped model `complex_open`: `complex` on what allows commercial use",
+    features=[*ANY_TEXT_OPEN, "word_vectors"],
+)
 
 _BERT = "google-bert/bert-base-uncased"
 _WINDOW = 12
@@ -136,11 +161,13 @@ def register_recipes() -> list[Recipe]:
         ),
         Recipe(
             "shipped",
-            "`default` without the corpus, as the shipped models use it",
+            "`default` without the corpus, for any text",
             ANY_TEXT,
             "lightgbm",
             experiments=_ON_COMPLEX,
         ),
+        _COMPLEX,
+        _COMPLEX_OPEN,
         _FAST,
         _BEST,
         _FOREST,

@@ -11,8 +11,6 @@ from lcp_plugins.regressors.scaling import ArrayRegressor, fit_scaling, scale
 
 _BLOCK_ROWS = 1000
 _CLIP = 4  # standard deviations; counts have tails that would swamp a distance
-#: The share of the kernel on the numbers, on the vectors, and of their product.
-_MIX = (0.42, 0.06, 0.11)
 
 
 class _Points(NamedTuple):
@@ -33,6 +31,8 @@ class KernelRidge(ArrayRegressor):
         "target_ridge": 0.01,
         "gamma": 0.3,
         "vector_gamma": 0.4,
+        #: The share of the kernel on the numbers, on the vectors, and of their product.
+        "mix": [0.42, 0.06, 0.11],
         #: The exact solution needs 4 bytes times rows squared. Past this many, Nystroem's is used.
         "exact_rows": 12_000,
         "landmarks": 4000,
@@ -136,7 +136,8 @@ class KernelRidge(ArrayRegressor):
     def _kernel(self, left: _Points, right: _Points) -> NDArray[Any]:
         on_numbers = _radial(left.numbers, right.numbers, self.options["gamma"])
         on_vectors = _radial(left.vectors, right.vectors, self.options["vector_gamma"])
-        return np.asarray(_MIX[0] * on_numbers + (_MIX[1] + _MIX[2] * on_numbers) * on_vectors)
+        numbers, vectors, product = self.options["mix"]
+        return np.asarray(numbers * on_numbers + (vectors + product * on_numbers) * on_vectors)
 
 
 def _split(matrix: Matrix, rows: Any) -> tuple[NDArray[Any], NDArray[Any]]:

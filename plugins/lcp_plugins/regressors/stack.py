@@ -22,6 +22,8 @@ class Stack(Regressor):
         **LightGBM.options,
         #: The trees' share of the blend. By default it is learned on held-out targets.
         "tree_share": None,
+        #: Whether the trees see the vectors too. It pays for narrow ones.
+        "tree_vectors": False,
     }
 
     def fit(self, matrix: Matrix, labels: Labels) -> None:
@@ -37,7 +39,8 @@ class Stack(Regressor):
         return np.asarray(by_kernel + self._share * (by_trees - by_kernel))
 
     def contributions(self, matrix: Matrix) -> Matrix:
-        return self._trees.contributions(_numbers(matrix))
+        """The trees' alone, so they rank the columns but do not add up to the blend."""
+        return self._trees.contributions(self._for_trees(matrix))
 
     def save(self) -> dict[str, Any]:
         return self._trees.save() | self._kernel.save() | {"tree_share": np.array(self._share)}
@@ -69,11 +72,15 @@ class Stack(Regressor):
 
     def _fit_parts(self, matrix: Matrix, labels: Labels) -> None:
         self._new_parts()
-        self._trees.fit(_numbers(matrix), labels)
-        self._kernel.fit(matrix, labels, self._trees.gains)
+        self._trees.fit(self._for_trees(matrix), labels)
+        self._kernel.fit(matrix, labels, self._trees.gains[: len(_numbers(matrix))])
+
+    def _for_trees(self, matrix: Matrix) -> Matrix:
+        """The numbers come first."""
+        return _numbers(matrix) | (matrix if self.options["tree_vectors"] else {})
 
     def _predict_parts(self, matrix: Matrix) -> tuple[NDArray[Any], NDArray[Any]]:
-        return self._trees.predict(_numbers(matrix)), self._kernel.predict(matrix)
+        return self._trees.predict(self._for_trees(matrix)), self._kernel.predict(matrix)
 
 
 def _numbers(matrix: Matrix) -> Matrix:

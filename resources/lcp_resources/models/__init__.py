@@ -19,4 +19,13 @@ def register_models() -> list[ShippedModel]:
             default_for=["predict"],
             priority=2,
         ),
+        ShippedModel(
+            "complex_open",
+            _FOLDER / "complex_open.lcp",
+            description="`complex`, on only what allows commercial use",
+            licence="CC BY-SA 4.0",
+            commercial=True,
+            default_for=["predict", "mark"],
+            priority=1,
+        ),
     ]

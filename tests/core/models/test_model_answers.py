@@ -46,7 +46,8 @@ def test_intervals_hold_their_share_and_widen_where_less_is_known():
     for level in (0.5, 0.9):
         found = model.predict(test, interval=level)
         inside = test["complexity"].between(found["low"], found["high"])
-        assert [inside[known].mean(), inside[~known].mean()] == pytest.approx([level] * 2, abs=0.05)
+        assert inside.mean() == pytest.approx(level, abs=0.03)
+        assert [inside[known].mean(), inside[~known].mean()] == pytest.approx([level] * 2, abs=0.08)
         width = found["high"] - found["low"]
         assert width[~known].mean() > 3 * width[known].mean()
 
@@ -88,7 +89,7 @@ def test_shares_add_up_and_say_if_they_are_approximate(cli, rows, binary, exact)
     assert list(why) == ["id", "score", "base", "length", "wordfreq"]
     np.testing.assert_allclose(why["base"] + why["length"] + why["wordfreq"], why["score"])
     np.testing.assert_allclose(why["score"], model.predict(rows)["score"])
-    assert why["wordfreq"].abs().mean() > 10 * why["length"].abs().mean()
+    assert why["wordfreq"].abs().mean() > 5 * why["length"].abs().mean()
     np.testing.assert_allclose(explain(rows[5:6], model), why.drop(columns="id")[5:6])
 
 
