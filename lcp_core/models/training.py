@@ -272,9 +272,9 @@ def train(
 
     Examples
     --------
-    >>> model = train("sample", features="length,wordfreq,@corpus", regressor="ridge")
+    >>> model = train("sample", features="length,wordfreq", regressor="ridge")
     >>> model.features
-    ['length', 'wordfreq', '@corpus']
+    ['length', 'wordfreq']
     """
     store = store or FeatureStore()
     design = Design(

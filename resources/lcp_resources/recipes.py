@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lcp_core import Experiment, Recipe, hookimpl
 from lcp_resources.datasets import PUBLISHED
-from lcp_resources.sets import ANY_TEXT, ANY_TEXT_OPEN, BEYOND_DEFAULT
+from lcp_resources.sets import ANY_TEXT, BEYOND_DEFAULT
 
 _SINGLE, _MULTI = "complex/single", "complex/multi"
 _DEVELOPMENT = [f"{task}/{split}" for split in ("train", "trial") for task in (_SINGLE, _MULTI)]
@@ -15,14 +15,15 @@ _ON_COMPLEX = [
 
 _COMPLEX = Recipe(
     "complex",
-    "The shipped model `complex`: `default` without the corpus, and word vectors",
-    [*ANY_TEXT, "word_vectors"],
+    "The shipped model `complex`: `default` and word vectors",
+    ["default", "word_vectors"],
     "stack",
     options={
         "stack": {
             "tree_vectors": True,
             "tree_share": 0.5,
             "mix": [0.3, 0.2, 0.2],
+            "whiten": False,
             # The exact kernel would keep every training row in the file.
             "exact_rows": 5000,
             "landmarks": 2000,
@@ -35,7 +36,7 @@ _COMPLEX_OPEN = replace(
     _COMPLEX,
     name="complex_open",
     description="The shipped model `complex_open`: `complex` on what allows commercial use",
-    features=[*ANY_TEXT_OPEN, "word_vectors"],
+    features=["default_open", "word_vectors"],
 )
 
 _BERT = "google-bert/bert-base-uncased"

@@ -33,6 +33,8 @@ class KernelRidge(ArrayRegressor):
         "vector_gamma": 0.4,
         #: The share of the kernel on the numbers, on the vectors, and of their product.
         "mix": [0.42, 0.06, 0.11],
+        #: Whether a vector's components count alike. Principal components do better without.
+        "whiten": True,
         #: The exact solution needs 4 bytes times rows squared. Past this many, Nystroem's is used.
         "exact_rows": 12_000,
         "landmarks": 4000,
@@ -111,12 +113,16 @@ class KernelRidge(ArrayRegressor):
         self.arrays["stretch"] = np.sqrt(stretch / (stretch.sum() or 1))
         known = vectors[~np.isnan(vectors).any(axis=1)]
         known = known if len(known) else np.zeros((1, vectors.shape[1]), np.float32)
+        spread = np.maximum(known.std(axis=0), 1e-6)
+        widths = [values.shape[1] for values in matrix.values() if values.ndim == 2]
         # Every vector column counts the same, whatever its width.
-        widths = np.array([values.shape[1] for values in matrix.values() if values.ndim == 2], int)
+        sizes = np.ones(len(spread)) if self.options["whiten"] else spread.astype(np.float64)
+        for block in np.split(sizes, np.cumsum(widths[:-1], dtype=int)) if widths else ():
+            block /= np.linalg.norm(block) * np.sqrt(len(widths))
         self.arrays |= {
             "vector_offset": known.mean(axis=0),
-            "vector_spread": np.maximum(known.std(axis=0), 1e-6),
-            "vector_stretch": np.repeat((widths * len(widths)) ** -0.5, widths).astype(np.float32),
+            "vector_spread": spread,
+            "vector_stretch": sizes.astype(np.float32),
         }
 
     def _points(self, matrix: Matrix, rows: Any) -> _Points:

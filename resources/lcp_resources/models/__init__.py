@@ -5,7 +5,6 @@ from pathlib import Path
 from lcp_core import ShippedModel, hookimpl
 
 _FOLDER = Path(__file__).parent
-_RESEARCH_ONLY = "for research: it reads lexicons under CC BY-NC 4.0"
 
 
 @hookimpl
@@ -15,7 +14,7 @@ def register_models() -> list[ShippedModel]:
             "complex",
             _FOLDER / "complex.lcp",
             description="How difficult an English word or phrase is, on CompLex's scale",
-            licence=_RESEARCH_ONLY,
+            licence="for research: it reads lexicons under CC BY-NC 4.0",
             default_for=["predict"],
             priority=2,
         ),
@@ -25,7 +24,7 @@ def register_models() -> list[ShippedModel]:
             description="`complex`, on only what allows commercial use",
             licence="CC BY-SA 4.0",
             commercial=True,
-            default_for=["predict", "mark"],
+            default_for=["predict"],
             priority=1,
         ),
     ]
