@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from lcp_core.errors import LcpError, UnavailableError, warn
+from lcp_core.language.base import LanguageError
 from lcp_core.models.file import Manifest
 from lcp_core.models.requirements import require_lexicons, require_plugins
-from lcp_core.language.base import LanguageError
 from lcp_core.planning.binding import Binder
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import FeatureSpec

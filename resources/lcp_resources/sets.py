@@ -25,8 +25,6 @@ _OPEN_EXTRAS = ["wordfreq:first", "wordfreq:last", "rivals"]
 
 #: `default` without the corpus, for models that must work on any text.
 ANY_TEXT = [*with_parts(*_OPEN_FROM_PIP, "aoa", "aoa_test", "subtlex_us"), *_CONTEXT]
-#: `default_open` without the corpus.
-ANY_TEXT_OPEN = [*with_parts(*_WITHOUT_CMUDICT), *_CONTEXT]
 #: What `lexical` adds to `default`, but for the children's subtitles.
 BEYOND_DEFAULT = [
     *with_parts(*_OPEN_DOWNLOADS, "prevalence", "concreteness", "aoa_forms", "lexical_decision"),
@@ -41,7 +39,7 @@ def register_feature_sets() -> list[FeatureSet]:
         FeatureSet(
             "default_open",
             "The default under --commercial: no download, and neither lftk nor cmudict",
-            [*ANY_TEXT_OPEN, "domain"],
+            [*with_parts(*_WITHOUT_CMUDICT), *_CONTEXT, "domain"],
         ),
         FeatureSet(
             "lexical",

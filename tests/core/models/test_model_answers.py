@@ -39,7 +39,9 @@ def rows():
 def test_intervals_hold_their_share_and_widen_where_less_is_known():
     random = np.random.default_rng(0)
     hint, known = random.random(6000), random.random(6000) < 0.7
-    rows = pd.DataFrame({"token": [f"w{n}" for n in range(6000)], "hint": np.where(known, hint, None)})
+    rows = pd.DataFrame(
+        {"token": [f"w{n}" for n in range(6000)], "hint": np.where(known, hint, None)}
+    )
     rows["complexity"] = hint + random.normal(0, 0.05, 6000)
     model = train(rows[:3000], features="@hint", regressor="ridge", calibration_folds=5)
     test, known = rows[3000:], known[3000:]
@@ -73,14 +75,16 @@ def test_a_first_release_model_explains_itself_and_has_no_intervals(home, name):
     why = model.explain(pairs)
     assert why["base"][0] == pytest.approx(why["base"][1], abs=1e-4)
     assert why.drop(columns=["score", "base"]).abs().to_numpy().max() > 0
-    with pytest.raises(LcpError, match="older release.*Train it again"):
+    with pytest.raises(LcpError, match=r"older release.*Train it again"):
         model.predict(pairs, interval=0.9)
 
 
 @pytest.mark.parametrize(("binary", "exact"), [(False, True), (True, False)])
 def test_shares_add_up_and_say_if_they_are_approximate(cli, rows, binary, exact):
     labels = (rows["complexity"] > 0.7).astype(int) if binary else rows["complexity"]
-    model = train(rows.assign(complexity=labels), features="length,wordfreq,wordfreq:first", **QUICK)
+    model = train(
+        rows.assign(complexity=labels), features="length,wordfreq,wordfreq:first", **QUICK
+    )
     model.save("model.lcp")
     rows.to_csv("rows.csv", index=False)
     said = cli("explain", "rows.csv", "-m", "model.lcp", "-o", "why.csv").stderr
@@ -183,7 +187,7 @@ class Vowels(WordFeature):
 
 @pytest.mark.filterwarnings("ignore:these features are NaN")
 def test_a_model_of_several_languages(rows, store):
-    words = "Haus Katze Gericht Urteil Wasser Erbschaft".split()
+    words = ["Haus", "Katze", "Gericht", "Urteil", "Wasser", "Erbschaft"]
     german = pd.DataFrame({"token": words, "sentence": words, "complexity": 0.25, "language": "de"})
     both = pd.concat([rows.assign(language="en"), german])
     features = ["length", Vowels(), MeanLabel()]

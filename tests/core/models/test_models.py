@@ -90,7 +90,13 @@ def rewrite(path, name, change):
     ids=str,
 )
 def test_each_regressor_learns_and_survives_its_file(rated, store, regressor):
-    model = train(rated[::2], features=[FEATURES, Shape()], regressor=regressor, calibration_folds=0, store=store)
+    model = train(
+        rated[::2],
+        features=[FEATURES, Shape()],
+        regressor=regressor,
+        calibration_folds=0,
+        store=store,
+    )
     assert model.evaluate(rated[1::2])["pearson"] > 0.85
     model.save("model.lcp")
     loaded = load_model("model.lcp", store=store)
