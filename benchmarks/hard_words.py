@@ -32,10 +32,10 @@ def give_textstat_its_dictionary(folder: Path) -> None:
 
 
 def flags(marker: Marker, rows: pd.DataFrame, audience: Audience) -> list[bool]:
-    """Whether a mark covers the start of each target, with each sentence marked on its own."""
+    """Whether a mark starts where each target does, with each sentence marked on its own."""
     marks = {s: marker.mark(plain_document(s), audience).marks for s in set(rows["sentence"])}
     return [
-        any(found["start"] <= start < found["end"] for found in marks[sentence])
+        any(found["start"] == start for found in marks[sentence])
         for sentence, start in zip(rows["sentence"], rows["start"], strict=True)
     ]
 

@@ -56,6 +56,8 @@ class Reading:
 
     def stem(self, word: str) -> tuple[int, int] | None:
         """The span to score of a `word` that has an apostrophe, or None to pass the word over."""
+        if self.is_listed(word.lower()):  # `aujourd'hui`, but not `l'arbre`
+            return 0, len(word)
         pieces = _BETWEEN_APOSTROPHES.finditer(word)
         return max(pieces, key=lambda piece: len(piece[0])).span()
 

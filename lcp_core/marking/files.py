@@ -77,7 +77,7 @@ class DocumentReader:
             if kind.binary:
                 _check_unpacked_size(data, self._limit)
             document = kind.extract(data, self._limit) if kind.binary else kind.parse(text)
-        document.name = name
+        document.name = name.encode(errors="replace").decode()  # a path need not be Unicode
         return _noted(document, shown)
 
     def _format_of(self, data: bytes, path: Path) -> DocumentFormat:

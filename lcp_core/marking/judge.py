@@ -9,14 +9,14 @@ from lcp_core.language.reading import Reading
 from lcp_core.marking import prose
 from lcp_core.marking.audience import LEVELS, Audience, level_name
 from lcp_core.marking.prose import Word
-from lcp_core.marking.scoring import Case, Scorer, Scores, Target
+from lcp_core.marking.scoring import Case, Scorer, Scores, Target, shown
 from lcp_core.marking.terms import Term
 
 #: An inflection of a word below this level scores no higher than that word. Chosen on the
 #: development sets of CWI 2018.
 _EVERYDAY_LEVEL = 2
 _KNOWN_AT_ONCE = 10_000
-_SET_PHRASE = "a set phrase, which its words do not explain"
+_SET_PHRASE = "a set phrase"
 
 
 @dataclass
@@ -118,8 +118,8 @@ class Judge:
         threshold, readers_level = self._audience.threshold, self._audience.level
         if readers_level and verdict.level is not None:
             is_higher = LEVELS.index(level_name(verdict.level)) > LEVELS.index(readers_level)
-            return is_higher and (threshold is None or verdict.score >= threshold)
-        return by_default if threshold is None else verdict.score >= threshold
+            return is_higher and (threshold is None or shown(verdict.score) >= threshold)
+        return by_default if threshold is None else shown(verdict.score) >= threshold
 
     def _is_known(self, term: Term) -> bool:
         def is_known(word: str) -> bool:

@@ -14,7 +14,7 @@ from lcp_core.marking import prose
 from lcp_core.marking.audience import Audience, level_name
 from lcp_core.marking.judge import Judge, Verdict
 from lcp_core.marking.prose import Sentence, Word
-from lcp_core.marking.scoring import Scorer
+from lcp_core.marking.scoring import Scorer, shown
 from lcp_core.marking.summary import Tally
 from lcp_core.models.model import Model, load_model
 from lcp_core.models.shipped import default_model
@@ -93,7 +93,7 @@ class Marking:
             "start": start,
             "end": end,
             "text": document.text[start:end],
-            "score": verdict.score,
+            "score": shown(verdict.score),
             "reasons": list(verdict.reasons),
             "sentence": list(document.in_text(*word.sentence)),
             "lemma": verdict.lemma,

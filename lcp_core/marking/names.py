@@ -49,16 +49,14 @@ class Names:
         if is_term := goes_on or self._is_determiner(before):
             self._term_end = span[1]
         capitalised = [part for part in word.split("-") if not part.islower()]
-        if any(map(self._is_listed_name, capitalised)):
-            return True
-        if self._reading.capitalises_nouns or word.upper() == word.lower():
-            return False
-        if not all(part.istitle() or part.isupper() for part in capitalised):  # `iPad`, `McCoy`
-            return True
-        is_explained = is_term or not previous or word.isupper() or _OPENER.search(gap)
-        if not (is_explained or self._in_heading(span[0], sentence)):
-            return True
-        return self._votes.get(_key(word), -1) >= 0
+        if not self._reading.capitalises_nouns and word.upper() != word.lower():
+            is_explained = is_term or not previous or word.isupper() or _OPENER.search(gap)
+            if not (is_explained or self._in_heading(span[0], sentence)):
+                return True
+            has_inner_capital = not all(part.istitle() or part.isupper() for part in capitalised)
+            if has_inner_capital or self._votes.get(_key(word), -1) >= 0:  # `iPad`, `McCoy`
+                return True
+        return any(map(self._is_listed_name, capitalised))
 
     def _is_determiner(self, word: str) -> bool:
         return word.lower() in self._reading.determiners

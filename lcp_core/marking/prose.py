@@ -86,7 +86,8 @@ def _blank_if_address(stretch: re.Match[str]) -> str:
 
 def _as_one(text: str, words: list[Word], phrase: str) -> list[Word]:
     """A set phrase in the place of its words, unless more than a space lies between them."""
-    if not all(text[left.end : right.start].isspace() for left, right in pairwise(words)):
+    is_run = all(text[left.end : right.start].isspace() for left, right in pairwise(words))
+    if not is_run or " " not in phrase:  # `boys and girls` is not the plant `boys-and-girls`
         return words
     parts = tuple(part for word in words for part in word.term.parts)
     term = Term(" ".join(word.term.spelling for word in words), parts, phrase)

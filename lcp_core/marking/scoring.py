@@ -65,7 +65,7 @@ class Scores:
         self._rows = {target: row for row, target in enumerate(targets)}
         self._unclipped = self._heads.unclipped(matrix)
         clipped = self._unclipped.clip(self._heads.lowest, self._heads.highest)
-        self._scores: list[float] = clipped.round(4).tolist()
+        self._scores: list[float] = clipped.tolist()
 
     def __getitem__(self, target: Target) -> float:
         return self._scores[self._rows[target]]
@@ -73,7 +73,7 @@ class Scores:
     def is_hard(self, target: Target) -> bool:
         """By the model's own threshold. An older file goes by its classes, or else its range."""
         if (threshold := self.scorer.model.mark_threshold) is not None:
-            return self[target] >= threshold
+            return shown(self[target]) >= threshold
         if self._classes is not None:
             return bool(self._classes[self._rows[target]])
         return self[target] >= (self._heads.lowest + self._heads.highest) / 2
@@ -131,6 +131,11 @@ class Scores:
         lowered = self._heads.unclipped(take_rows(self._matrix, rows) | changed)
         pushes: list[float] = (self._unclipped[rows] - lowered).tolist()
         return pushes
+
+
+def shown(score: float) -> float:
+    """As a mark gives it. Thresholds are held against this, so that they agree with the output."""
+    return round(score, 4)
 
 
 def _weightiest(pushes: dict[str, float]) -> list[str]:

@@ -3,10 +3,9 @@
 import math
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate
 from statistics import fmean
 
-from lcp_core.marking.audience import LEVELS, level_name
+from lcp_core.marking.audience import level_name
 from lcp_core.marking.judge import Verdict
 from lcp_core.marking.prose import Sentence
 
@@ -22,7 +21,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.words = self.sentences = 0
-        self._levels: Counter[str] = Counter()
+        self._levels: Counter[float] = Counter()
         #: The weight of each distinct word of the current passage, and its count of all words.
         self._passage: dict[str, float] = {}
         self._passage_words = 0
@@ -40,17 +39,19 @@ class Tally:
                 self._passage[verdict.lemma] = verdict.score
             else:
                 self._passage[verdict.lemma] = verdict.level**2
-                self._levels[level_name(verdict.level)] += 1
+                self._levels[verdict.level] += 1
 
     @property
     def level(self) -> str | None:
         """The lowest at which enough of the words are known. Names count as known."""
         if not self._levels:
             return None
-        unscored = self.words - self._levels.total()
-        known = accumulate(self._levels[level] for level in LEVELS)
-        enough = _COVERAGE * self.words - unscored
-        return next(level for level, count in zip(LEVELS, known, strict=True) if count >= enough)
+        unknown = self._levels.total()
+        for level in sorted(self._levels):
+            unknown -= self._levels[level]
+            if unknown <= self.words - _COVERAGE * self.words:
+                break
+        return level_name(level)
 
     @property
     def measures(self) -> tuple[float, float]:

@@ -4,7 +4,7 @@ import sys
 
 import spacy
 
-from lcp_core import mark
+from lcp_core import load_model, mark
 
 TEXT = "Gwendolyn quashed a red herring. Her neighbour wasn't co-operative."
 
@@ -18,7 +18,8 @@ def test_the_component_gives_the_marks_of_mark():
     assert [span._.mark for span in spans] == mark(TEXT)
     assert {span.text for span in spans} >= {"quashed", "red herring", "co-operative"}
     scores = {found["text"]: found["score"] for found in mark(TEXT, threshold=0)}
-    assert (doc[1]._.complexity, doc[7]._.complexity) == (scores["quashed"], scores["neighbour"])
+    assert round(doc[7]._.complexity, 4) == scores["neighbour"]
+    assert doc[1]._.complexity == load_model("readers").predict(["quashed"])["score"][0]
     assert [token.text for token in doc if token._.complexity is None] == [".", "-", "."]
 
 

@@ -1,6 +1,7 @@
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
+from typing import Any
 
 from lcp_core import Language, Reading, hookimpl
 from lcp_plugins.languages import _dictionary
@@ -10,6 +11,8 @@ _COMMON_WORDS = (
     "the and that it you with this are not they she his from have has had were would which their "
     "there what been but by or its your our them who when shall should can could about into than"
 )
+_REMEMBERED_WORDS = 20_000
+_UNASKED = object()
 _REGULAR_ENDINGS = ("s", "ed", "ing", "er", "est")
 #: Unicode takes none of these apart.
 _LETTERS = str.maketrans({"æ": "ae", "œ": "oe", "ø": "o", "ß": "ss"})
@@ -26,17 +29,14 @@ class English(Language):
     frequency = "wordfreq"
 
     def spellings(self, word: str) -> list[str]:
-        (written,) = super().spellings(word)
-        plain = written if written.isascii() else _unaccented(written)
-        american = _american().get(plain, plain)
-        return list(dict.fromkeys((written, plain, american)))
+        return list(_spellings(word))
 
     def lemmas(self, words: Sequence[str]) -> list[list[str]]:
-        entries = self.find(self.lexicon("lemmas"), words)
+        entries = self._entries(words)
         return [list(dict.fromkeys(entry["lemmas"])) if entry else [] for entry in entries]
 
     def bases(self, words: Sequence[str]) -> list[str | None]:
-        entries = self.find(self.lexicon("lemmas"), words)
+        entries = self._entries(words)
         return [
             _base(self.spellings(word), entry["lemmas"], entry["parts"]) if entry else None
             for word, entry in zip(words, entries, strict=True)
@@ -48,8 +48,32 @@ class English(Language):
     def reading(self) -> Reading:
         return EnglishReading(self)
 
+    def _entries(self, words: Sequence[str]) -> list[Any]:
+        """Each look-up feature asks about the same words, so their entries are remembered."""
+        lexicon = self.lexicon("lemmas")
+        remembered = _remembered_entries(lexicon)
+        found = {word: remembered.get(word, _UNASKED) for word in words}
+        if new := [word for word, entry in found.items() if entry is _UNASKED]:
+            found.update(zip(new, self.find(lexicon, new), strict=True))
+            if len(remembered) > _REMEMBERED_WORDS:
+                remembered.clear()
+            remembered.update(found)
+        return [found[word] for word in words]
+
     def _is_ordinary(self, word: str) -> bool:
         return any(_dictionary.is_listed(spelling, "en") for spelling in self.spellings(word))
+
+
+@lru_cache(1)
+def _remembered_entries(_lexicon: object) -> dict[str, Any]:
+    return {}
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def _spellings(word: str) -> tuple[str, ...]:
+    (written,) = Language().spellings(word)
+    plain = written if written.isascii() else _unaccented(written)
+    return tuple(dict.fromkeys((written, plain, _american().get(plain, plain))))
 
 
 def _base(spellings: list[str], lemmas: list[str], parts: str) -> str | None:

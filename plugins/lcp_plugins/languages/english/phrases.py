@@ -1,8 +1,10 @@
 """The phrases in WordNet that cannot be understood from their words."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 
 from lcp_plugins.languages.english import dictionary
 
@@ -17,49 +19,65 @@ _STEM = 4
 _UNLISTED_GRAMMAR = 4.3
 
 
-def set_phrases(words: Sequence[str], bases: Sequence[str]) -> Iterator[tuple[int, int, str]]:
+def set_phrases(words: Sequence[str], bases: Mapping[str, str]) -> Iterator[tuple[int, int, str]]:
     """The longest at each place. Its first word may be inflected, or else its last."""
-    openings, done = _openings(), 0
-    for first in range(len(words) - 1):
-        pairs = (words[first], words[first + 1]), (bases[first], words[first + 1])
-        if first < done or openings.isdisjoint((*pairs, (words[first], bases[first + 1]))):
+    seconds, done = _second_words(), 0
+    for first, (one, two) in enumerate(pairwise(words)):
+        after = seconds.get(one, ())
+        may_begin = two in after or bases[two] in after or two in seconds.get(bases[one], ())
+        if not may_begin or first < done:
             continue
         for last in range(min(len(words), first + _MOST_WORDS), first + 1, -1):
-            own = words[first:last]
-            forms = (own, [bases[first], *own[1:]], [*own[:-1], bases[last - 1]])
-            entries = (dictionary.phrases().get(" ".join(form)) for form in forms)
-            if (entry := next(filter(None, entries), None)) and _is_opaque(entry):
+            if (entry := _entry(words[first:last], bases)) and _is_opaque(entry):
                 yield first, last, entry
                 done = last
                 break
 
 
+def _entry(words: Sequence[str], bases: Mapping[str, str]) -> str | None:
+    first, *middle, last = words
+    for ends in ((first, last), (bases[first], last), (first, bases[last])):
+        if entry := dictionary.phrases().get(" ".join((ends[0], *middle, ends[1]))):
+            return entry
+    return None
+
+
 @cache
-def _openings() -> set[tuple[str, ...]]:
-    """The first two words of every phrase."""
-    return {tuple(phrase.split(" ", 2)[:2]) for phrase in dictionary.phrases()}
+def _second_words() -> dict[str, set[str]]:
+    """For each word that begins a phrase, those that come next."""
+    seconds = defaultdict(set)
+    for phrase in dictionary.phrases():
+        first, second, *_ = phrase.split(" ", 2)
+        seconds[first].add(second)
+    return seconds
 
 
 @cache
 def _is_opaque(entry: str) -> bool:
     """Whether it has a word that is none on its own, or a meaning that recalls none of them."""
-    from wordfreq import zipf_frequency
-
     words = re.split("[ -]", entry)
-    content = [word for word in words if zipf_frequency(word, "en") < _FUNCTION_WORD]
+    content = [word for word in words if not is_function_word(word)]
+    if len(content) < 2:
+        return False
     main = dictionary.senses(entry)[0]
     meaning = dictionary.synset(main.part, main.offset)
     if entry not in meaning.words:  # it has capitals, so it is a name
         return False
-    if len(content) > 1 and any(map(_is_bound, content)):
+    if any(map(_is_bound, content)):
         return True
-    if len(content) < 2 or main.uses > _MOST_USES:
+    if main.uses > _MOST_USES:
         return False
     near = [meaning, *(dictionary.synset(main.part, offset) for offset in meaning.broader)]
     synonyms = (w for synset in near for w in synset.words if re.split("[ -]", w) != words)
     described = " ".join([*synonyms, *(synset.definition for synset in near)]).lower()
     stems = {word[:_STEM] for word in re.findall("[a-z]+", described)}
     return stems.isdisjoint(word[:_STEM] for word in content)
+
+
+def is_function_word(word: str) -> bool:
+    from wordfreq import zipf_frequency
+
+    return bool(zipf_frequency(word, "en") >= _FUNCTION_WORD)
 
 
 def _is_bound(word: str) -> bool:

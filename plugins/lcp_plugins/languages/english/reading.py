@@ -21,7 +21,7 @@ class EnglishReading(Reading):
     determiners = _ARTICLES
     level_model = "levels"
     # Fitted on the sentences of CEFR-SP by `benchmarks/levels.py`.
-    difficulty_weights = (0.0, 0.25, 0.95)
+    difficulty_weights = (-0.01, 0.27, 0.88)
     has_definitions = True
 
     def stem(self, word: str) -> tuple[int, int] | None:
@@ -33,6 +33,8 @@ class EnglishReading(Reading):
         lemmas = self.language.lemmas([word])[0]
         if lemmas:
             return _is_mostly_capitalised(lemmas[0])
+        if phrases.is_function_word(word):  # which saves loading a second dictionary
+            return False
         endings = (word.lower()[at:] for at in range(len(word) - _LONG_ENDING + 1))
         if any(dictionary.senses(end) and not _is_mostly_capitalised(end) for end in endings):
             return False
@@ -40,8 +42,9 @@ class EnglishReading(Reading):
 
     def set_phrases(self, runs: Sequence[Sequence[str]]) -> list[list[tuple[int, int, str]]]:
         words = list({word for run in runs for word in run})
-        bases = dict(zip(words, self.language.bases(words), strict=True))
-        return [list(phrases.set_phrases(run, [bases[w] or w for w in run])) for run in runs]
+        found = zip(words, self.language.bases(words), strict=True)
+        bases = {word: base or word for word, base in found}
+        return [list(phrases.set_phrases(run, bases)) for run in runs]
 
     def definition(self, lemma: str, word: str, before: str) -> str | None:
         """The most used sense of the part of speech that its ending or the word before suggests."""
