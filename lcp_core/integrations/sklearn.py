@@ -13,7 +13,7 @@ from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.matrix import Matrix, spread_names, to_array
-from lcp_core.models.columns import OwnColumn, encode_columns
+from lcp_core.models.columns import OwnColumn, encode_columns, learn_columns
 from lcp_core.models.fitting import cross_fit
 from lcp_core.models.folds import target_groups
 from lcp_core.orchestrator import Run
@@ -111,7 +111,7 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         )
         data = store.open(X)
         features, headers = split_own_columns(self.features)
-        if self.features == DEFAULT_FEATURES:
+        if features == [DEFAULT_FEATURES] and isinstance(self.features, str):
             features = [store.default_features]
         plan = store.planner.plan(features, data.languages) if features or not headers else Plan([])
         return store, plan, data, data.read(needs_context=plan.needs_context)
@@ -123,7 +123,7 @@ class FeatureTransformer(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         groups = target_groups(rows.targets)
         fitted, self.states_ = cross_fit(store.orchestrator, plan, rows, np.asarray(y), groups)
         _, headers = split_own_columns(self.features)
-        self.own_columns_ = [OwnColumn.learn(header, [(data, rows)]) for header in headers]
+        self.own_columns_ = learn_columns(headers, [(data, rows)])
         own = encode_columns(self.own_columns_, data, rows)
         self.columns_ = {name: column.width for name, column in plan.columns.items()}
         self.columns_ |= dict.fromkeys(own)

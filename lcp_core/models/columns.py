@@ -104,5 +104,12 @@ class OwnColumn:
             ) from error
 
 
+def learn_columns(written: Sequence[str], parts: Sequence[Part]) -> list[OwnColumn]:
+    columns = [OwnColumn.learn(text, parts) for text in written]
+    if len({column.header for column in columns}) < len(columns):
+        raise LcpError(f"a column is given both with and without {AS_CATEGORIES}. Choose one.")
+    return columns
+
+
 def encode_columns(columns: Sequence[OwnColumn], data: DatasetReader, rows: Rows) -> Matrix:
     return dict(item for column in columns for item in column.encode(data, rows).items())

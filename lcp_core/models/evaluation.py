@@ -186,13 +186,21 @@ def _rows_of(outcome: Outcome) -> writers.Chunk:
 
 
 def _given_outcome(data: LabelledData, source: str | Path, store: FeatureStore) -> Outcome:
-    """For predictions in a file or, if there is no such file, in a column of the data."""
-    if Path(source).is_file():
+    """For predictions in a column of the data, or else in a file."""
+    if Path(source).is_file() and not _has_column(data.datasets[0], str(source)):
         # A table of predictions has no targets, so its ids stand in for them.
         table = store.open(source, ReadOptions(columns={"token": "id"}))
         return Outcome(data, _filed_predictions(table, data.examples.rows.ids))
     values = data.numbers(str(source), "for --predictions, as no file has that name")
     return Outcome(data, Predictions(values, values if np.isin(values, (0, 1)).all() else None))
+
+
+def _has_column(data: DatasetReader, header: str) -> bool:
+    try:
+        field_of(data, header, "")
+    except LcpError:
+        return False
+    return True
 
 
 def _filed_predictions(table: DatasetReader, ids: Sequence[str]) -> Predictions:

@@ -40,12 +40,18 @@ class Examples:
         def part(values: NDArray[Any] | None) -> NDArray[Any] | None:
             return None if values is None else values[places]
 
-        return type(self)(
+        rows, groups = (
             self.rows.take(places),
+            np.unique(self.groups[places], return_inverse=True)[1],
+        )
+        if not groups.any():  # one group cannot be split again, so its targets are kept apart
+            groups = target_groups(rows.targets)
+        return type(self)(
+            rows,
             part(self.scores),
             part(self.classes),
             self.datasets[places],
-            np.unique(self.groups[places], return_inverse=True)[1],
+            groups,
             part(self.weights),
         )
 

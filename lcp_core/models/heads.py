@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 from lcp_core.errors import LcpError, PluginError
 from lcp_core.matrix import Matrix, take_rows
 from lcp_core.models.examples import Examples
-from lcp_core.models.folds import target_groups
 from lcp_core.planning.binding import blaming
 from lcp_core.regressor import Labels, Regressor
 
@@ -42,8 +41,6 @@ class Heads:
         cls, regressor: Regressor, matrix: Matrix, examples: Examples, *, standardise: bool = False
     ) -> Self:
         groups = examples.groups
-        if groups.max() < 1:
-            groups = target_groups(examples.rows.targets)
         if groups.max() < 1:
             raise LcpError("training needs rows for at least two different targets.")
         scores, weights = examples.scores, examples.weights

@@ -14,7 +14,7 @@ from lcp_core.catalogue.declarations import Recipe
 from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.errors import LcpError, warn
 from lcp_core.matrix import Matrix, take_rows, width_of
-from lcp_core.models.columns import OwnColumn
+from lcp_core.models.columns import learn_columns
 from lcp_core.models.design import DEFAULT_REGRESSOR, Design
 from lcp_core.models.estimator import choose_regressor
 from lcp_core.models.examples import LabelledData
@@ -64,7 +64,7 @@ class Training:
             group=design.group,
             weight=design.weight,
         )
-        self._own = [OwnColumn.learn(header, self.data.parts) for header in headers]
+        self._own = learn_columns(headers, self.data.parts)
         self._own_values = self.data.encode(self._own)
         self._given_folds = self.data.given_folds(design.folds) if design.folds else None
         #: The regressor's columns, each with the feature that gives it.
@@ -116,19 +116,19 @@ class Training:
         examples = self.data.examples
         scores = np.empty(len(examples.rows))
         classes = None if examples.classes is None else np.empty(len(scores), np.int64)
-        for held, _, predicted in self._held_out(folds, without):
+        for held, _, predicted in self._held_out(folds, "folds", without):
             scores[held] = predicted.scores
             if classes is not None and predicted.classes is not None:
                 classes[held] = predicted.classes
         return Outcome(self.data, Predictions(scores, classes), folds)
 
     def _held_out(
-        self, folds: Folds, without: Collection[str] = ()
+        self, folds: Folds, purpose: str, without: Collection[str] = ()
     ) -> Iterator[tuple[NDArray[Any], Matrix, Predictions]]:
         """Fold by fold: the places held out, their columns, and what the rest predicts for them."""
         orchestrator, rows = self._store.orchestrator, self.data.examples.rows
         with progress_bar(
-            "folds", shown=orchestrator.progress, total=len(folds), unit="folds"
+            purpose, shown=orchestrator.progress, total=len(folds), unit="folds"
         ) as bar:
             for rest, held in folds:
                 heads, states, _ = self._fit(rest, without)
@@ -163,12 +163,12 @@ class Training:
         scores, unknown = np.full((2, len(counted)), np.nan)
         try:
             folds = self._given_folds or Folds.inner(examples.groups)
-            for done, (held, matrix, predicted) in enumerate(self._held_out(folds), 1):
+            for done, (held, matrix, predicted) in enumerate(self._held_out(folds, "intervals"), 1):
                 scores[held], unknown[held] = predicted.scores, unknown_share(matrix, self.plan)
                 rows = np.flatnonzero(counted & ~np.isnan(scores))
                 groups = len(np.unique(examples.groups[rows]))
                 enough = len(rows) >= _CALIBRATION_ROWS and groups >= _CALIBRATION_GROUPS
-                if done == wanted or (wanted is None and enough):
+                if len(rows) and (enough if wanted is None else done >= wanted):
                     break
         except LcpError as error:  # a few rows can be enough to fit on, and too few to split
             warn(f"the model will give no intervals, as it cannot be fitted on fewer rows: {error}")

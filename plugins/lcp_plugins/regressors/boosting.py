@@ -1,6 +1,7 @@
 """Boosted trees. They take unknown values as they come."""
 
 import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
@@ -10,7 +11,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from lcp_core import Labels, LcpError, Matrix, Regressor, UnavailableError, hookimpl, to_array
+from lcp_core import (
+    Labels,
+    LcpError,
+    LcpWarning,
+    Matrix,
+    Regressor,
+    UnavailableError,
+    hookimpl,
+    to_array,
+)
 from lcp_plugins.regressors.scaling import by_column
 
 
@@ -110,6 +120,8 @@ def _directions(matrix: Matrix, increasing: Sequence[str], decreasing: Sequence[
         if rises and falls:
             raise LcpError(f"the column {name} matches both `increasing` and `decreasing`.")
         directions += [rises - falls] * values[:1].size
+    if not any(directions):
+        warnings.warn("no column matches `increasing` or `decreasing`.", LcpWarning, stacklevel=1)
     return directions
 
 

@@ -184,11 +184,20 @@ class Acquaintance(FittedFeature):
 
 def test_no_fitted_feature_meets_the_group_that_it_describes(rows):
     design = {"features": [Acquaintance()], "regressor": "ridge", "cv": 3}
+    Acquaintance.values.clear()
     evaluate(rows, group="reader", **design)
     assert len(Acquaintance.values) == 3 * len(rows)
     assert not any(Acquaintance.values)
     evaluate(rows, **design)
     assert any(Acquaintance.values)
+
+
+def test_a_fitted_feature_where_one_group_is_left_to_train_on(rows):
+    rows["half"] = np.arange(len(rows)) % 2
+    found = evaluate(
+        rows, cv=2, group="half", features=["wordfreq", Acquaintance()], regressor="ridge"
+    )
+    assert found["pearson"] > 0.5
 
 
 def test_intervals_resample_the_groups(rows):
@@ -229,5 +238,7 @@ def test_monotone_columns(rows):
     rising = steps(increasing=["input_sec*"])
     assert rising.min() == 0 < rising.max()
     assert steps(decreasing=["*"]).max() == 0
+    with pytest.warns(LcpWarning, match="no column matches"):
+        steps(increasing=["seconds"])
     with pytest.raises(LcpError, match="both"):
         steps(increasing=["*"], decreasing=["*"])
