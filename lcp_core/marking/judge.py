@@ -55,7 +55,7 @@ class Judge:
         self._text, self._audience, self._reading = text, audience, reading
         self._scorer, self._levels = scorer, levels
         self._families: dict[str, _Family] = {}
-        self._verdicts: dict[Term | Word, Verdict] = {}
+        self._verdicts: dict[Term, Verdict] = {}
         self._known = self._known_forms()
 
     def verdicts(self, words: Sequence[Word]) -> list[Verdict]:
@@ -84,7 +84,9 @@ class Judge:
             verdicts.append(verdict)
             forms = hardest.written, self._families[hardest.written].base, hardest.scored
             case = Case(*(self._target(scores.scorer, form, word) for form in forms))
-            if self._is_above(verdict, scores.is_hard(case.scored)) and not self._is_known(term):
+            names = [term.phrase] if term.phrase else [term.spelling, hardest.written]
+            is_known = any(self._known.intersection(self._forms(name)) for name in names)
+            if not is_known and self._is_above(verdict, scores.is_hard(case.scored)):
                 hard.append((term, hardest.written, verdict))
                 cases.append(case)
         for (term, part, verdict), reasons in zip(hard, scores.reasons(cases), strict=True):
@@ -120,14 +122,6 @@ class Judge:
             is_higher = LEVELS.index(level_name(verdict.level)) > LEVELS.index(readers_level)
             return is_higher and (threshold is None or shown(verdict.score) >= threshold)
         return by_default if threshold is None else shown(verdict.score) >= threshold
-
-    def _is_known(self, term: Term) -> bool:
-        def is_known(word: str) -> bool:
-            return not self._known.isdisjoint(self._forms(word))
-
-        if term.phrase:
-            return is_known(term.phrase)
-        return is_known(term.spelling) or all(map(is_known, term.parts))
 
     def _known_forms(self) -> set[str]:
         """The list is read as a text is, but in lower case, so that none of it is a name."""

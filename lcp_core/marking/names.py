@@ -67,7 +67,10 @@ class Names:
         line = _LINE.match(self._text, max(line_start, sentence[0]), sentence[1])
         if not line or line[0].rstrip("\"'\u2019\u201d)_* ").endswith((".", ",", ";", "!")):
             return False
-        return not any(map(str.islower, _LONG_WORD.findall(line[0])))
+        words = _LONG_WORD.findall(line[0])
+        in_lower_case = sum(map(str.islower, words))  # as `with` and `from` often are in one
+        opens_sentence = line_start <= sentence[0]
+        return in_lower_case <= (len(words) // 3 if opens_sentence else 0)
 
 
 def _key(word: str) -> str:

@@ -8,6 +8,7 @@ from lcp_core.language.reading import Reading
 from lcp_core.language.text import plain_characters
 
 _LONGEST_WORD = 45
+_LONGEST_PREFIX = 3
 _LINE_END = r"[ \t]*(?:\r\n?|\n)[ \t]*"
 #: Between the pieces of one word: a hyphen, a line's end after it, or nothing seen.
 JOINT = re.compile(rf"[-\u2010\u2011\u00ad](?:{_LINE_END})?|[\u200b\u2060\ufeff]")
@@ -53,7 +54,7 @@ def read_word(written: str, reading: Reading) -> Typeset | None:
     spelling = cased.capitalize() if reading.capitalises_nouns and cased[:1].isupper() else None
     spelling = spelling or cased.replace("\u0130", "i").lower()  # `lower` would leave İ its dot
     pieces = spelling.split("-")
-    if len(pieces) > 1 and reading.is_listed("".join(pieces)):
+    if len(pieces) > 1 and _is_one_word(pieces, reading):
         pieces = ["".join(pieces)]
     parts = tuple(piece for piece in pieces if _is_worth_scoring(piece))
     if not parts:
@@ -78,6 +79,12 @@ def _mended(written: str, reading: Reading) -> str:
         )
         word += f"-{piece}" if is_compound or (piece.istitle() and word[-1:].islower()) else piece
     return word
+
+
+def _is_one_word(pieces: list[str], reading: Reading) -> bool:
+    """True of `co-operate`. Not of `grown-up`, which is far commoner than `grownup`."""
+    are_words = len(pieces[0]) > _LONGEST_PREFIX and all(map(reading.is_listed, pieces))
+    return not are_words and reading.is_listed("".join(pieces))
 
 
 def _is_worth_scoring(piece: str) -> bool:

@@ -201,6 +201,7 @@ DRM = '<e xmlns="urn:e"><CipherReference URI="O/t/a%20.xhtml"/></e>'
         ("a.epub", epub_bytes({"a": " " * 2**21}, "a"), "unpacks to more"),
         ("a.txt", b" " * 2**21, "larger than"),
         ("a.srt", b"plain text", "no subtitles"),
+        ("a.srt", b"1\n00:00:01,000 --> 00:00:02,000\n" + b"{" * 60_000, "cue is longer"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -67,7 +67,7 @@ def _parser() -> MarkdownIt:
     from mdit_py_plugins.footnote import footnote_plugin
     from mdit_py_plugins.front_matter import front_matter_plugin
 
-    parser = MarkdownIt("commonmark").enable("table").use(front_matter_plugin)
+    parser = MarkdownIt("commonmark", {"maxNesting": 100}).enable("table").use(front_matter_plugin)
     parser.use(footnote_plugin, inline=False, move_to_end=False)
     parser.core.ruler.disable("inline")
     rules: dict[str, Rule] = {

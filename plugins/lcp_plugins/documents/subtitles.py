@@ -5,6 +5,8 @@ import re
 from lcp_core import Document, DocumentFormat, LcpError
 from lcp_plugins.documents.web import add_escaped
 
+#: Drawings in ASS get this long. pysubs2 takes quadratic time over a cue's tags.
+_LONGEST_CUE = 50_000
 _MARKUP = re.compile(r"(\{(?:[^{}\\]|\\(?!N))*\}|<[^<>\\]*>|\\[Nnh])")
 
 
@@ -25,10 +27,12 @@ class Subtitles(DocumentFormat):
         except pysubs2.Pysubs2Error as error:
             raise LcpError("it holds no subtitles in SubRip, WebVTT or ASS format.") from error
         for cue in cues:
-            if cue.is_comment or cue.is_drawing:
-                continue
             # pysubs2 leaves WebVTT's notes and names of cues at the end of the cue before.
             spoken = cue.text if cues.format != "vtt" else cue.text.partition(r"\N\N")[0]
+            if len(spoken) > _LONGEST_CUE:
+                raise LcpError(f"a cue is longer than the limit of {_LONGEST_CUE:,} characters.")
+            if cue.is_comment or (cues.format in ("ass", "ssa") and cue.is_drawing):
+                continue
             for at, run in enumerate(_MARKUP.split(spoken)):
                 is_markup = at % 2
                 if is_markup and run.startswith("\\"):

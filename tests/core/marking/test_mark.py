@@ -59,6 +59,7 @@ def test_a_mark_says_where_it_is_and_why():
         ("Rhabdomyolysis is rare. Tachyarrhythmia is not.", ["Rhabdomyolysis", "Tachyarrhythmia"]),
         ("Then the Lessee shall pay the Lessee's rent.", ["Lessee", "Lessee"]),
         ("The Doctrine of Estoppel in Ljubljana\nIt is old.", ["Doctrine", "Estoppel"]),
+        ("Living with Incontinence", ["Incontinence"]),
         ("NO WARRANTY FROM NATO", ["WARRANTY"]),
         ("Ljubljana is far. Gwendolyn's dog is in the Netherlands with an iPad.", []),
         ("I met Mr. Drover. Drover said that the Drovers were well.", []),
@@ -91,7 +92,8 @@ def test_a_word_scores_as_its_plain_spelling(marks, written, plain):
 
 
 def test_a_compound_is_one_word_as_hard_as_its_hardest_part(marks, words):
-    assert words("A well-known, laissez-faire man.") == ["laissez-faire"]
+    assert words("A well-known, grown-up, laissez-faire man.") == ["laissez-faire"]
+    assert words("a half-obsequious man", known=["obsequious"]) == []
     (found,) = marks("a half-\nobsequious man")
     assert (found["lemma"], found["score"]) == ("half-obsequious", marks("obsequious")[0]["score"])
     assert all(reason.startswith("obsequious: ") for reason in found["reasons"])

@@ -18,7 +18,7 @@ _LONG_ENDING = 7
 
 
 class EnglishReading(Reading):
-    determiners = _ARTICLES
+    determiners = _ARTICLES | {"this", "these", "those"}
     level_model = "levels"
     # Fitted on the sentences of CEFR-SP by `benchmarks/levels.py`.
     difficulty_weights = (-0.01, 0.27, 0.88)
