@@ -4,7 +4,7 @@ TORCH := torch==2.13.0
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 LCP := $(BIN)/lcp-features
 
-.PHONY: demo test lint docs models vectors
+.PHONY: demo test lint docs models rankers vectors
 
 # Each command is shown as it starts, and a first run says which lexicon it is loading.
 demo: .venv/installed
@@ -35,6 +35,10 @@ models: .venv/installed
 	$(LCP) train $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train) \
 		--recipe readers -o resources/lcp_resources/models/readers.lcp && \
 	$(BIN)/python benchmarks/levels.py --save resources/lcp_resources/models/levels.lcp
+
+rankers: .venv/installed-dev
+	$(foreach source,wordnet lm,$(LCP) train-ranker benchls --source $(source) \
+		-o plugins/lcp_plugins/substitutes/$(source).lcp &&) true
 
 # About ten minutes on two cores. The shipped models then need `make models`.
 vectors: .venv/installed-dev

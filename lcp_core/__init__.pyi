@@ -30,6 +30,7 @@ from .hookspecs import hookimpl as hookimpl
 from .integrations.sklearn import FeatureTransformer as FeatureTransformer
 from .language.base import Language as Language
 from .language.base import LanguageError as LanguageError
+from .language.grammar import Grammar as Grammar
 from .language.reading import Reading as Reading
 from .language.text import Tokens as Tokens
 from .lexicons.corpus import corpus_lines as corpus_lines
@@ -50,4 +51,7 @@ from .models.model import load_model as load_model
 from .models.training import train as train
 from .regressor import Labels as Labels
 from .regressor import Regressor as Regressor
+from .source import Source as Source
 from .store import FeatureStore as FeatureStore
+from .suggesting.job import suggest as suggest
+from .suggesting.training import train_ranker as train_ranker

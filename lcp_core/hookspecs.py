@@ -16,6 +16,7 @@ from lcp_core.document import DocumentFormat
 from lcp_core.feature import Feature
 from lcp_core.language.base import Language
 from lcp_core.regressor import Regressor
+from lcp_core.source import Source
 
 PROJECT = "lcp_features"
 hookspec = pluggy.HookspecMarker(PROJECT)
@@ -70,3 +71,8 @@ def register_languages() -> Iterable[Language] | None:
 @hookspec
 def register_documents() -> Iterable[DocumentFormat] | None:
     """Document formats, for `mark`."""
+
+
+@hookspec
+def register_sources() -> Iterable[Source] | None:
+    """Sources of simpler words, for `suggest --source`."""

@@ -20,6 +20,7 @@ from lcp_core.errors import LcpError, PluginError, suggest, warn
 from lcp_core.feature import Feature
 from lcp_core.language.base import Language
 from lcp_core.regressor import Regressor
+from lcp_core.source import Source
 
 Item = TypeVar("Item")
 
@@ -73,6 +74,7 @@ class Registry:
         self.models = self._shelf("models", ShippedModel, "model file or shipped model")
         self.languages = self._shelf("languages", Language, "language", command="languages")
         self.documents = self._shelf("documents", DocumentFormat, "document format")
+        self.sources = self._shelf("sources", Source, "source of simpler words")
 
         blocked = set(blocked)
         for plugin in installed_plugins(hookspecs.PROJECT, blocked):
@@ -127,6 +129,8 @@ class Registry:
                     if not isinstance(item, kind) or not hasattr(item, "name"):
                         raise TypeError(f"{hook} gave {item!r}, not a named {kind.__name__} object")
                     yield shelf, item
+                    if isinstance(item, Source) and shelf is self.sources:
+                        yield self.features, item.as_feature()
 
     def _claim(self, shelf: Shelf[Any], item: Any, plugin: Plugin) -> None:
         selectable: tuple[Shelf[Any], ...] = (self.features, self.sets)  # `-f` takes both

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcp_core.cli import display, options
+from lcp_core.cli.suggest import prefer_option, source_option
 from lcp_core.marking.audience import READERS_LEVELS, Audience
 
 if TYPE_CHECKING:
@@ -32,6 +33,9 @@ _UNREADABLE_FILE, _TOO_HARD = 1, 3
 @click.option("--encoding", help="The files' encoding, if it is not recognised.")
 @click.option("--summary", is_flag=True, help="One summary for each file, in place of the marks.")
 @click.option("--glossary", type=options.FILE, help="Write each hard lemma to a .csv or .tsv file.")
+@click.option("--suggest", is_flag=True, help="Add up to three easier words to each mark.")
+@source_option
+@prefer_option
 @click.option(
     "--max-share",
     type=click.FloatRange(0, 1),
@@ -57,6 +61,9 @@ def mark(
     encoding: str | None,
     summary: bool,
     glossary: Path | None,
+    suggest: bool,
+    source: str | None,
+    prefer: str | None,
     max_share: float | None,
     to: str | None,
     output: Path | None,
@@ -72,11 +79,12 @@ def mark(
     from lcp_core.marking import job, outputs
     from lcp_core.marking.files import DocumentReader
     from lcp_core.marking.marker import Marker
+    from lcp_core.marking.suggestions import MarkSuggester
 
     to = _output_format(to, as_json, output)
     reader = DocumentReader(store.registry, format, encoding)
     files = reader.files(files)
-    job.refuse_to_overwrite([*files, known] if known else files, output, glossary)
+    job.refuse_to_overwrite([*files, *filter(None, (known, prefer))], output, glossary)
     options.check_output(output)
     options.check_output(glossary)
     # Lines, commas and spaces all separate words, so a list, a table and an essay all work.
@@ -88,7 +96,9 @@ def mark(
     status = _Status(max_share)
     documents = job.readable(reader, files, status.report)
     marker = Marker.of(store, model, trust=trust)
-    markings = status.watching(job.marked(marker, documents, audience, summary, glossary))
+    suggester = MarkSuggester(marker, source, prefer) if suggest or source or prefer else None
+    markings = job.marked(marker, documents, audience, summary, glossary, suggester)
+    markings = status.watching(markings)
     if to == "text":
         _show(markings, summary, with_names=len(files) > 1)
     elif output:
@@ -168,6 +178,7 @@ def _show_hardest(marking: Marking) -> None:
     for found in sorted(marking.marks, key=lambda found: -found["score"]):
         row = {"word": marking.word(found), "score": f"{found['score']:.2f}"}
         row |= {"level": found["level"]} if found["level"] else {}
+        row |= {"try": ", ".join(found["suggestions"])} if "suggestions" in found else {}
         hardest.setdefault(row["word"].lower(), row | {"why": "; ".join(found["reasons"])})
     if hardest:
         display.print_table(list(hardest.values()))

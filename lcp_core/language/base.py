@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from lcp_core.errors import UnavailableError
+from lcp_core.language.grammar import Grammar
 from lcp_core.language.reading import Reading
 from lcp_core.language.text import WORD, Tokens, lexicon_key, split_sentences, tokenize
 
@@ -51,6 +52,8 @@ class Language:
     frequency
         The word feature whose first column tells a phrase's rarest word from its commonest.
         Where there is none, the longest word is taken for the rarest.
+    grammar
+        Its inflections and antonyms, for `suggest`.
 
     Examples
     --------
@@ -70,6 +73,7 @@ class Language:
     titles: tuple[str, ...] = ()
     common_words: frozenset[str] = frozenset()
     frequency: str | None = None
+    grammar: Grammar = Grammar()
     #: Gives a lexicon that is named in `lexicons`. The host sets it.
     lexicon: Callable[[str], Any]
 

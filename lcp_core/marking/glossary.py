@@ -11,7 +11,7 @@ COLUMNS = ("lemma", "definition", "level", "sentence", "count")
 
 
 class Glossary:
-    """An entry has the level, the sentence and the sense of its lemma's first mark."""
+    """An entry has the level, the sentence, the sense and the suggestions of its first mark."""
 
     def __init__(self, markings: Iterable[Marking] = ()) -> None:
         self._entries: dict[str, dict[str, Any]] = {}
@@ -30,6 +30,8 @@ class Glossary:
                     "level": mark["level"],
                     "sentence": marking.sentence(mark),
                 }
+                if "suggestions" in mark:
+                    self._entries[lemma]["suggestions"] = mark["suggestions"]
 
     def entries(self) -> list[dict[str, Any]]:
         """In alphabetical order."""

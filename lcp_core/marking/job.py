@@ -13,6 +13,7 @@ from lcp_core.marking.audience import Audience
 from lcp_core.marking.files import DocumentReader
 from lcp_core.marking.glossary import Glossary
 from lcp_core.marking.marker import Marker, Marking
+from lcp_core.marking.suggestions import MarkSuggester
 from lcp_core.models.model import Model
 from lcp_core.store import FeatureStore
 
@@ -31,6 +32,9 @@ def mark(
     glossary: str | Path | None = None,
     output: str | Path | None = None,
     to: str | None = None,
+    suggest: bool = False,
+    source: str | None = None,
+    prefer: Any = None,
 ) -> list[dict[str, Any]]:
     """Find the hard words of a text, or of files.
 
@@ -61,6 +65,10 @@ def mark(
         A file to write the result to as well.
     to : str, optional
         The output's format, if its ending does not tell: "json", "lines", "csv" or "html".
+    suggest : bool
+        Give each mark `suggestions`: up to three substitutes that are easier than its word.
+    source, prefer : optional
+        As for `lcp_core.suggest`. Either implies `suggest`.
 
     Returns
     -------
@@ -93,9 +101,11 @@ def mark(
         refuse_to_overwrite(files, output, glossary)
         documents = readable(reader, files, lambda error: warn(str(error)))
     marker = Marker.of(store, model)
-    markings = list(
-        marked(marker, documents, audience, summary, Path(glossary) if glossary else None)
+    suggester = (
+        MarkSuggester(marker, source, prefer) if suggest or source or prefer is not None else None
     )
+    glossary_path = Path(glossary) if glossary else None
+    markings = list(marked(marker, documents, audience, summary, glossary_path, suggester))
     if output and to:
         outputs.write_text(outputs.OUTPUTS[to](markings, summary), Path(output))
     return [record for marking in markings for record in outputs.records(marking, summary)]
@@ -124,6 +134,7 @@ def marked(
     audience: Audience,
     summary: bool,
     glossary: Path | None,
+    suggester: MarkSuggester | None = None,
 ) -> Iterator[Marking]:
     """Each document in turn. The glossary is written after the last."""
     marker.check(audience)
@@ -135,6 +146,8 @@ def marked(
     for document in documents:
         marker.check_language(document)
         marking = marker.mark(document, audience)
+        if suggester and (glossary or not summary):
+            suggester.add_to(marking, marking.marks)
         if glossary:
             entries.add(marking)
         yield marking

@@ -31,7 +31,8 @@ def records(marking: Marking, summary: bool) -> list[dict[str, Any]]:
 def describe(mark: Mark) -> str:
     """What is said of a mark wherever there is one line for it."""
     grade = ", ".join(filter(None, (mark["level"], f"{mark['score']:.2f}")))
-    return f"({grade}) {'; '.join(mark['reasons'])}"
+    easier = f". Try: {', '.join(mark['suggestions'])}" if mark.get("suggestions") else ""
+    return f"({grade}) {'; '.join(mark['reasons'])}{easier}"
 
 
 def describe_summary(summary: Record) -> str:
@@ -127,6 +128,8 @@ def _table(rows: Sequence[Record], columns: Sequence[str], format: str) -> str:
     def cell(value: object) -> str:
         return "; ".join(value) if isinstance(value, list) else str(value or "")
 
+    if rows and "suggestions" in rows[0]:
+        columns = [*columns, "suggestions"]
     chunk = {
         name: np.array([row.get(name) for row in rows], float)
         if name in _NUMBERS

@@ -5,6 +5,7 @@ from typing import Any
 
 from lcp_core import Language, Reading, hookimpl
 from lcp_plugins.languages import _dictionary
+from lcp_plugins.languages.english.grammar import EnglishGrammar
 from lcp_plugins.languages.english.reading import EnglishReading
 
 _COMMON_WORDS = (
@@ -27,6 +28,7 @@ class English(Language):
     titles = ("Mr.", "Mrs.", "Ms.", "Dr.", "Prof.", "St.")
     common_words = frozenset(_COMMON_WORDS.split())
     frequency = "wordfreq"
+    grammar = EnglishGrammar()
 
     def spellings(self, word: str) -> list[str]:
         return list(_spellings(word))

@@ -1,0 +1,1 @@
+"""Simpler words: candidates from sources, ranked, with the complexity of each."""

@@ -1,0 +1,92 @@
+"""One source's candidates, from the cache, and their scores."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core.datasets.rows import Rows
+from lcp_core.errors import LcpError, LicenceError, first_few
+from lcp_core.language.codes import language_name
+from lcp_core.matrix import Matrix
+from lcp_core.models.model import Model, load_model
+from lcp_core.source import FIT, decode_candidates
+from lcp_core.store import FeatureStore
+
+Ranker = Model | str | Path
+#: As a ranker's name, it stands for the source's own rule.
+RULE = "rule"
+
+
+class Proposed(NamedTuple):
+    """Candidates, end to end, each with the place of its row."""
+
+    owners: NDArray[Any]
+    texts: list[str]
+    evidence: Matrix
+
+
+class BoundSource:
+    """A source, ready for one language."""
+
+    def __init__(
+        self, store: FeatureStore, name: str, language: str, ranker: Ranker | None = None
+    ) -> None:
+        self.source, self._store = store.registry.sources[name], store
+        if not self.source.serves(language):
+            raise no_source(f"the source '{name}' does not serve {language_name(language)}")
+        self._feature = self.source.as_feature().name
+        self.plan = store.planner.plan(self._feature, [language])
+        self._ranker = self._load(ranker)
+
+    def proposed(self, rows: Rows) -> Proposed:
+        matrix = self._store.orchestrator.matrix(self.plan, rows)
+        texts = [decode_candidates(row) for row in matrix[f"{self._feature}_text"]]
+        counts = np.array([len(own) for own in texts], int)
+        filled = np.arange(self.source.most) < counts[:, None]
+        evidence = {
+            name: matrix[f"{self._feature}_{name}"][filled].astype(np.float64)
+            for name in (FIT, *self.source.evidence)
+        }
+        return Proposed(np.nonzero(filled)[0], [text for own in texts for text in own], evidence)
+
+    def scored(self, rows: Rows) -> list[dict[str, float]]:
+        """For each row, the candidates that are good enough, with their scores."""
+        owners, texts, evidence = self.proposed(rows)
+        scores, least = evidence[FIT], self.source.least_fit
+        if self._ranker:
+            inputs = {c.names[0]: evidence[c.header] for c in self._ranker.own_columns}
+            scores, least = self._ranker.heads.predict(inputs).scores, self.source.least_score
+        found: list[dict[str, float]] = [{} for _ in range(len(rows))]
+        for place in np.flatnonzero(scores >= least):
+            found[owners[place]][texts[place]] = float(scores[place])
+        return found
+
+    def _load(self, given: Ranker | None) -> Model | None:
+        chosen = given or self.source.ranker
+        if chosen is None or chosen == RULE:
+            return None
+        try:
+            ranker = chosen if isinstance(chosen, Model) else load_model(chosen, store=self._store)
+        except LicenceError:
+            if given:
+                raise
+            return None
+        known = {f"@{name}" for name in (FIT, *self.source.evidence)}
+        if others := [name for name in ranker.features if name not in known]:
+            raise LcpError(
+                f"the ranker reads {first_few(others)}, which the source '{self.source.name}' does "
+                "not give. Make one for it with `lcp-features train-ranker`."
+            )
+        return ranker
+
+
+def default_sources(store: FeatureStore, language: str) -> list[str]:
+    return [s.name for s in store.registry.sources if s.is_default and s.serves(language)]
+
+
+def no_source(cause: str) -> LcpError:
+    return LcpError(
+        f"{cause}. Rank your own words with --candidates COLUMN, or give a table with --prefer."
+    )

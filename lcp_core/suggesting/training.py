@@ -1,0 +1,84 @@
+"""Training a ranker on annotators' substitutes."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lcp_core.errors import LcpError
+from lcp_core.language.text import lexicon_key
+from lcp_core.models.model import Model
+from lcp_core.models.training import train
+from lcp_core.provenance import provenance
+from lcp_core.store import FeatureStore
+from lcp_core.suggesting.metrics import gold_lists
+from lcp_core.suggesting.ranking import RULE, BoundSource
+from lcp_core.suggesting.suggester import standing_alone
+
+_OPTIONS = {"trees": 300, "learning_rate": 0.035, "leaves": 14, "leaf_rows": 40}
+#: A right candidate counts 1, and this much more if it is the annotators' first.
+_FIRST_BONUS = 2
+
+
+def train_ranker(data: Any, source: str, *, store: FeatureStore | None = None) -> Model:
+    """Train a ranker for one source of simpler words.
+
+    Parameters
+    ----------
+    data
+        Rows with the column `substitutes`, which lists the right words, best first.
+    source
+        The source whose candidates it is to rank.
+    store
+        Where features come from. By default, a new `FeatureStore`.
+
+    Returns
+    -------
+    Model
+        For the `ranker` of `suggest`.
+
+    Examples
+    --------
+    >>> from lcp_core import train_ranker
+    >>> rows = {"token": ["purchase", "commence"], "substitutes": ["buy|get", "start|begin"]}
+    >>> "@cosine" in train_ranker(rows, "wordnet").features
+    True
+    """
+    store = store or FeatureStore()
+    dataset = store.open(data)
+    language, *others = dataset.languages
+    if others:
+        raise LcpError(f"{dataset.name} is in several languages. Train a ranker for each.")
+    bound = BoundSource(store, source, language, RULE)
+    rows = standing_alone(dataset.read(needs_context="sentence" in dataset.columns))
+    gold = gold_lists(dataset, rows)
+    owners, texts, evidence = bound.proposed(rows)
+    ranks = np.array([_rank(text, gold[owner]) for owner, text in zip(owners, texts, strict=True)])
+    labels = np.isfinite(ranks)
+    if len(set(labels)) < 2:
+        raise LcpError(f"{dataset.name} is too small: a ranker needs right and wrong candidates.")
+    examples = {
+        "token": [rows.targets[owner] for owner in owners],
+        "label": labels.astype(int),
+        "weight": 1 + _FIRST_BONUS / ranks,
+        **evidence,
+    }
+    ranker = train(
+        examples,
+        features=[f"@{name}" for name in evidence],
+        options=_OPTIONS,
+        weight="weight",
+        calibration_folds=0,
+        store=store,
+    )
+    # The examples were made here. What a licence check must see is where they came from.
+    ranker.manifest["about"] |= {
+        "datasets": [dataset.entry.name if dataset.entry else Path(dataset.name).name],
+        "source": provenance(bound.plan, store.orchestrator),
+    }
+    return ranker
+
+
+def _rank(text: str, gold: list[str]) -> float:
+    key = lexicon_key(text)
+    return gold.index(key) + 1 if key in gold else np.inf

@@ -1,0 +1,1 @@
+"""The built-in sources of simpler words, and their rankers."""

@@ -1,0 +1,184 @@
+"""One English target's candidates, as they are gathered, vetted and described."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import cache
+from os.path import commonprefix
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lcp_core import Context, Resources
+from lcp_plugins.languages.english.grammar import are_opposites, readings
+from lcp_plugins.languages.english.inflection import Form, forms, inflect, is_name
+from lcp_plugins.substitutes import relatives
+
+Evidence = dict[str, float]
+
+EVIDENCE = {
+    **relatives.EVIDENCE,
+    "neighbour": "1 over its rank among the common words nearest to the target; else 0",
+    "reading": "The chance that the target has the candidate's part of speech and inflection",
+    "part_share": "Share of the candidate's own uses as that part of speech",
+    "cosine": "Cosine of its word vector and the target's",
+    "lemma_cosine": "The same for their lemmas",
+    "synonyms_cosine": "Cosine of its lemma and the mean of the target's relatives in WordNet",
+    "context_cosine": "Cosine of it and the mean of the words around the target",
+    "zipf": "Its frequency",
+    "zipf_gain": "Its frequency less the target's",
+    "lemma_zipf": "Its lemma's frequency",
+    "letters": "Its length",
+    "words": "The words in it",
+    "shared_start": "The letters at its start that the target has too",
+    "article_clash": "1 if `a` or `an` before the target would have to change",
+}
+#: From this frequency, a word that no dictionary has is a function word, such as `although`.
+_FUNCTION_WORD_ZIPF = 5
+_CONTEXT_CHARACTERS = 60
+
+
+class Words:
+    """The store's vectors and frequencies."""
+
+    def __init__(self, resources: Resources) -> None:
+        self._resources = resources
+        self.spellings = cache(resources.spellings)
+
+    def zipfs(self, words: Sequence[str]) -> NDArray[Any]:
+        return np.asarray(self._resources.feature("wordfreq", words)["zipf"])
+
+    def directions(self, words: Sequence[str]) -> NDArray[Any]:
+        """Vectors of length 1, and of zeros for a word that has none."""
+        vectors = self._resources.feature("word_vectors", words)["vector"]
+        return unit(np.nan_to_num(vectors.astype(np.float32)))
+
+
+class Proposal:
+    def __init__(self, context: Context, words: Words) -> None:
+        self._words = words
+        self._before = context.sentence[: context.start]
+        self._after = context.sentence[context.end :]
+        spellings = words.spellings(context.target)
+        self.target = next(filter(forms, spellings), spellings[0])
+        self.readings = readings(self.target, self._before, self._after)
+        self._own_forms = self._plain_forms([self.target])
+        self.candidates: dict[str, Evidence] = {}
+        self._lemmas: dict[str, str] = {}
+
+    def add_relatives(self) -> None:
+        for form, chance in self.readings.items():
+            for lemma, related in relatives.relatives(form.lemma, form.part).items():
+                evidence = self.add_lemma(lemma, form)
+                for name, value in related.items():
+                    is_share = name not in ("links", "sense_share")
+                    summed, highest = evidence[name] + chance * value, max(evidence[name], value)
+                    evidence[name] = summed if is_share else highest
+
+    def add_lemma(self, lemma: str, like: Form) -> Evidence:
+        """A candidate, inflected for one of the target's readings."""
+        text = inflect(lemma, like.part, like.inflection)
+        evidence = self.add(text, lemma)
+        evidence["reading"] = max(evidence["reading"], self.readings[like])
+        return evidence
+
+    def add_word(self, word: str) -> None:
+        """A word in any form, inflected anew if need be. One of another kind is passed over."""
+        own = readings(word, self._before, self._after)
+        for like, chance in self.readings.items():
+            for form in own:
+                is_adjective = (form.part, like.inflection) == ("adj", "participle")
+                if form[1:] == like[1:] or is_adjective:
+                    evidence = self.add(word, form.lemma)
+                    evidence["reading"] = max(evidence["reading"], chance)
+                    return
+        for like in self.readings:
+            for form in own:
+                if form.part == like.part:
+                    self.add_lemma(form.lemma, like)
+                    return
+        if not self.readings and (own or self._words.zipfs([word])[0] >= _FUNCTION_WORD_ZIPF):
+            self.add(word, word)
+
+    def add(self, text: str, lemma: str) -> Evidence:
+        self._lemmas.setdefault(text, lemma)
+        return self.candidates.setdefault(text, defaultdict(float))
+
+    def describe(self) -> None:
+        """Give every candidate the evidence that needs only its spelling."""
+        if not self.candidates:
+            return
+        texts, words = list(self.candidates), self._words
+        lemmas = [self._lemmas[text] for text in texts]
+        own_lemma = next(iter(self.readings)).lemma if self.readings else self.target
+        vectors = words.directions([self.target, own_lemma, *texts, *lemmas])
+        of_texts, of_lemmas = np.split(vectors[2:], 2)
+        zipfs = words.zipfs([self.target, *texts, *lemmas])
+        mutual = np.array([self.candidates[text]["mutual"] for text in texts])
+        columns = {
+            "cosine": of_texts @ vectors[0],
+            "lemma_cosine": of_lemmas @ vectors[1],
+            "synonyms_cosine": of_lemmas @ unit(mutual @ of_lemmas),
+            "context_cosine": of_texts @ self._context_direction(),
+            "zipf": zipfs[1 : 1 + len(texts)],
+            "zipf_gain": zipfs[1 : 1 + len(texts)] - zipfs[0],
+            "lemma_zipf": zipfs[1 + len(texts) :],
+        }
+        for name, values in columns.items():
+            for text, value in zip(texts, values.tolist(), strict=True):
+                self.candidates[text][name] = value
+
+    def best(self, count: int) -> dict[str, Evidence]:
+        """The sound candidates with the highest `fit`, which the caller has set."""
+        kept: dict[str, Evidence] = {}
+        taken = set()
+        if not self._is_replaceable():
+            return kept
+        for text in sorted(self.candidates, key=lambda text: -self.candidates[text]["fit"]):
+            lemma = self._words.spellings(self._lemmas[text])[-1]
+            if lemma not in taken and self._is_sound(text):
+                taken.add(lemma)
+                kept[text] = self.candidates[text] | self._spelling_evidence(text)
+                if len(kept) == count:
+                    break
+        return kept
+
+    def _is_replaceable(self) -> bool:
+        """Not a name, a number, a word like `the`, or a string that nobody uses."""
+        is_word = self.readings or 0 < self._words.zipfs([self.target])[0] < _FUNCTION_WORD_ZIPF
+        return bool(is_word and re.search("[a-z]", self.target) and not is_name(self.target))
+
+    def _is_sound(self, text: str) -> bool:
+        """It is an ordinary word in use, and not the target again, its start or its opposite."""
+        if not self.candidates[text]["zipf"] or self.target.startswith(text) or is_name(text):
+            return False
+        pieces = {text, *re.split("[- ]", text)}
+        if self._own_forms & self._plain_forms(pieces) or text in self.target.split(" "):
+            return False
+        return not are_opposites(self.target, text)
+
+    def _plain_forms(self, written: Iterable[str]) -> set[str]:
+        """The words and their lemmas, without the differences between spellings."""
+        words = {lemma for word in written for lemma in (word, *(f.lemma for f in forms(word)))}
+        return {re.sub("[- ]", "", self._words.spellings(word)[-1]) for word in words}
+
+    def _spelling_evidence(self, text: str) -> Evidence:
+        article = re.search(r"\b(an?) $", self._before[-4:].lower())
+        parts = {form.part for form in self.readings}
+        chances = readings(text, "", "")
+        return {
+            "part_share": sum(chance for form, chance in chances.items() if form.part in parts),
+            "letters": len(text),
+            "words": text.count(" ") + 1,
+            "shared_start": len(commonprefix([text, self.target])),  # noqa: RUF071
+            "article_clash": bool(article and (article[1] == "an") != (text[0] in "aeiou")),
+        }
+
+    def _context_direction(self) -> NDArray[Any]:
+        near = f"{self._before[-_CONTEXT_CHARACTERS:]} {self._after[:_CONTEXT_CHARACTERS]}"
+        return unit(self._words.directions(re.findall("[a-z]{4,}", near.lower())).sum(axis=0))
+
+
+def unit(vectors: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray(vectors / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-6))
