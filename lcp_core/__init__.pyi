@@ -51,6 +51,7 @@ from .models.model import load_model as load_model
 from .models.training import train as train
 from .regressor import Labels as Labels
 from .regressor import Regressor as Regressor
+from .server.factory import create_app as create_app
 from .source import Source as Source
 from .store import FeatureStore as FeatureStore
 from .suggesting.job import suggest as suggest

@@ -1,13 +1,15 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from lcp_core.cli import options
 from lcp_core.errors import LcpError, missing_extra
+from lcp_core.server.factory import GRACE_SECONDS, QUEUE, create_app
 
 if TYPE_CHECKING:
     from lcp_core.store import FeatureStore
@@ -31,34 +33,52 @@ if TYPE_CHECKING:
     metavar="[NAME=]FILE",
     help="A model to serve beside the shipped ones. The first is /predict's default.",
 )
+@click.option(
+    "--languages",
+    multiple=True,
+    metavar="CODES",
+    help="Serve just these other languages, and download what they need.  "
+    "[default: any that needs no download]",
+)
+@click.option("--workers", type=click.IntRange(1), default=1, show_default=True, help="Processes.")
+@click.option("--cors", multiple=True, metavar="ORIGIN", help="Let this site's pages call it.")
+@click.option("--root-path", default="", metavar="PATH", help="Its prefix behind a proxy.")
+@click.option(
+    "--queue",
+    type=click.IntRange(1),
+    default=QUEUE,
+    show_default=True,
+    help="Requests of one kind that a worker holds before it answers 503.",
+)
+@click.option(
+    "--grace",
+    type=click.IntRange(0),
+    default=GRACE_SECONDS,
+    show_default=True,
+    help="Seconds that running requests get after SIGTERM.",
+)
 @options.trust_option
 @options.with_local_store
 def serve(
     address: str,
     port: int,
-    token: str | None,
-    no_auth: bool,
-    features: Sequence[str],
+    workers: int,
+    grace: int,
     models: Sequence[str],
-    trust: Sequence[str],
     store: FeatureStore,
+    **settings: Any,
 ) -> None:
     """Serve features, scores and a page over HTTP."""
     try:
-        import uvicorn
-
-        from lcp_core.server.app import create_app
+        from lcp_core.server.guards import is_loopback
+        from lcp_core.server.running import run
     except ImportError as error:
         raise missing_extra("`serve`", "server") from error
-    from lcp_core.server.guards import is_loopback
-    from lcp_core.server.service import Service
 
-    if not (token or no_auth or is_loopback(address)):
+    if not (settings["token"] or settings["no_auth"] or is_loopback(address)):
         raise LcpError(
             f"other machines can reach {address}. Set LCP_TOKEN to a secret that clients must "
             "send, or add --no-auth to let anyone in."
         )
     named = {name or Path(path).stem: path for name, _, path in (m.rpartition("=") for m in models)}
-    service = Service(store, features or store.default_features, named, trust)
-    app = create_app(service, token=token, local_only=not (token or no_auth))
-    uvicorn.run(app, host=address, port=port, access_log=False)
+    run(partial(create_app, store, models=named, **settings), address, port, workers, grace)

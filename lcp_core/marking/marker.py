@@ -6,7 +6,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
-from lcp_core.document import Document, plain_document
+from lcp_core.document import Document
 from lcp_core.errors import LcpError, LicenceError
 from lcp_core.language.codes import language_name
 from lcp_core.language.reading import Reading
@@ -140,12 +140,6 @@ class Marker:
         for piece in self.pieces(document, audience):
             marking.add(piece)
         return marking
-
-    def marks(
-        self, text: str, threshold: float | None, known: Iterable[str] = ()
-    ) -> Iterator[Mark]:
-        """For plain text. No work is done until the first is asked for."""
-        yield from self.mark(plain_document(text), Audience(threshold, known=list(known))).marks
 
     def pieces(
         self, document: Document, audience: Audience, sentences: int | None = None

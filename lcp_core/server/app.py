@@ -1,166 +1,143 @@
-"""The routes."""
+"""Putting the routes and the middleware together."""
 
-import io
 import json
 import logging
-from collections.abc import Callable
+import re
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-import anyio.to_thread
 from fastapi import APIRouter, Depends, FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from fastapi.routing import APIRoute
 from fastapi.security import HTTPBearer
 from fastapi_offline import FastAPIOffline
-from pydantic_core import to_json
 from starlette.exceptions import HTTPException
+from starlette.middleware.cors import CORSMiddleware
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
-from lcp_core.datasets import writers
 from lcp_core.errors import LcpError
-from lcp_core.matrix import Matrix
-from lcp_core.models.model import as_columns
-from lcp_core.planning.plan import Plan
-from lcp_core.provenance import provenance
-from lcp_core.server import schema
-from lcp_core.server.guards import Guards, Refused, refusal
+from lcp_core.server import answers
+from lcp_core.server.bodies import Intake
+from lcp_core.server.guards import OPEN_PATHS, Guards, RootPath
+from lcp_core.server.lanes import Lanes
+from lcp_core.server.refusals import refusal
+from lcp_core.server.routes import rows, texts
 from lcp_core.server.service import Service
-
-log = logging.getLogger(__name__)
+from lcp_core.server.watching import Metrics, Watching
 
 _PAGE = Path(__file__).with_name("page")
-_POLICY = "default-src 'self'; img-src data:; frame-ancestors 'none'"
-_MEDIA = {"parquet": "application/vnd.apache.parquet", "arrow": "application/vnd.apache.arrow.file"}
+_PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'self'; img-src data:; frame-ancestors 'none'",
+    "Cache-Control": "no-cache",
+}
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s*]+")
+_PROMETHEUS = "text/plain; version=0.0.4; charset=utf-8"
+_REFUSALS = (400, 401, 403, 413, 422, 503)
 _MOST_FAULTS = 20
 
 
-def create_app(service: Service, *, token: str | None, local_only: bool) -> FastAPI:
+def assemble(
+    service: Service,
+    token: str | None,
+    no_auth: bool,
+    cors: Sequence[str],
+    root_path: str,
+    queue: int,
+) -> FastAPI:
+    _show_log()
     app = FastAPIOffline(
         title="lcp-features",
         summary="How hard is this word, in this sentence?",
         version=metadata.version("lcp-features"),
         redoc_url=None,
-        exception_handlers={
-            RequestValidationError: _invalid,
-            HTTPException: _refused,
-            LcpError: _unable,
-            OSError: _unable,
-        },
+        exception_handlers={RequestValidationError: _invalid, HTTPException: _refused},
     )
-    app.add_middleware(Guards, token=token, local_only=local_only)
+    app.state.service, app.state.lanes, app.state.intake = service, Lanes(queue), Intake()
+    metrics = Metrics()
+    service.store.orchestrator.on_lookup = metrics.count_lookup
 
+    routers = [rows.router, texts.router, _metrics_router(metrics)]
+    refusals: dict[int | str, Any] = {status: {"model": answers.Refusal} for status in _REFUSALS}
+    for router in routers:
+        # The guards check the token; this tells the OpenAPI page to ask for it.
+        asks = [Depends(HTTPBearer(auto_error=False))] if token else None
+        app.include_router(router, dependencies=asks, responses=refusals)
+    _add_open_routes(app)
+    paths = {route.path for r in routers for route in r.routes if isinstance(route, APIRoute)}
+
+    # The last to be added is the first to see a request.
+    app.add_middleware(Guards, token=token, no_auth=no_auth)
+    app.add_middleware(Watching, metrics=metrics, routes={*paths, *OPEN_PATHS})
+    if cors:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=list(map(_origin, cors)),
+            allow_methods=["GET", "HEAD", "POST"],
+            allow_headers=["Authorization", "Content-Type"],
+            expose_headers=["Retry-After"],
+        )
+    if root := root_path.strip("/"):
+        app.add_middleware(RootPath, root=f"/{root}")
+    return app
+
+
+def _add_open_routes(app: FastAPI) -> None:
+    @app.head("/health", include_in_schema=False)
     @app.get("/health")
     async def health() -> dict[str, str]:
         """Answers whenever the server is up. It needs no token."""
         return {"status": "ok"}
 
-    @app.get("/", include_in_schema=False)
+    @app.api_route("/", methods=["GET", "HEAD"], include_in_schema=False)
     async def page() -> Response:
-        return FileResponse(_PAGE / "index.html", headers={"Content-Security-Policy": _POLICY})
+        return FileResponse(_PAGE / "index.html", headers=_PAGE_HEADERS)
 
-    app.include_router(
-        _routes(service),
-        # The guards check the token; this tells the OpenAPI page to ask for it.
-        dependencies=[Depends(HTTPBearer(auto_error=False))] if token else None,
-        responses={status: {"model": schema.Refusal} for status in (400, 401, 403, 413, 422)},
-    )
     app.mount("/page", StaticFiles(directory=_PAGE))
-    return app
 
 
-def _routes(service: Service) -> APIRouter:
+def _metrics_router(metrics: Metrics) -> APIRouter:
     router = APIRouter()
-    # Requests for a pretrained model queue apart, so they cannot take all the threads.
-    quick, slow = anyio.CapacityLimiter(2), anyio.CapacityLimiter(1)
 
-    async def work(plan: Plan, job: Callable[[], Response]) -> Response:
-        return await anyio.to_thread.run_sync(job, limiter=slow if plan.needs_models else quick)
-
-    @router.get("/features", response_model=schema.Offer)
-    async def offer() -> Response:
-        """The features, sets and models that a request may name, and the limits."""
-        return _json(service.offer())
-
-    @router.post(
-        "/features",
-        response_model=schema.Table,
-        responses={200: {"content": {media: {} for media in _MEDIA.values()}}},
+    @router.get(
+        "/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}}
     )
-    async def features(
-        body: schema.FeaturesRequest, format: Literal["json", "parquet", "arrow"] = "json"
-    ) -> Response:
-        """The feature matrix, in the order of the rows."""
-        plan = service.plan(body.features)
-        numbers = len(body.rows) * sum(column.width or 1 for column in plan.columns.values())
-        if format == "json" and numbers > schema.JSON_NUMBERS:
-            cause = f"{numbers:,} numbers are too many for JSON; add ?format=parquet or arrow"
-            raise Refused(422, ["query", "format"], cause)
-
-        def job() -> Response:
-            matrix = service.store.orchestrator.matrix(plan, service.rows(body.rows))
-            if format == "json":
-                return _table(matrix)
-            file = io.BytesIO()
-            writers.write_stream([matrix], file, format, lambda: _public(plan, service))
-            return Response(file.getvalue(), media_type=_MEDIA[format])
-
-        return await work(plan, job)
-
-    @router.post("/predict", response_model=schema.Table)
-    async def predict(body: schema.PredictRequest) -> Response:
-        """A score for each row, and a label from a model that has classes."""
-        model, plan = service.model(body.model)
-
-        def job() -> Response:
-            predicted = model.heads.predict(model.inputs(plan, service.rows(body.rows)))
-            return _table(as_columns(predicted.cut_at(body.threshold)))
-
-        return await work(plan, job)
-
-    @router.post("/mark", response_model=list[schema.Mark])
-    async def mark(body: schema.MarkRequest) -> Response:
-        """The hard words of a text. Offsets count Unicode code points."""
-        marker = service.marker(body.model)
-        marks = marker.marks(body.text, body.threshold, body.known)
-        return await work(marker.plan, lambda: _json(list(marks)))
+    def scrape() -> Response:
+        """Requests, their latency and the cache's hits, for Prometheus, over all workers."""
+        return Response(metrics.text(), media_type=_PROMETHEUS)
 
     return router
 
 
-def _json(value: object, status: int = 200) -> Response:
-    return Response(to_json(value, inf_nan_mode="null"), status, media_type="application/json")
+def _origin(given: str) -> str:
+    origin = given.lower().removesuffix("/")
+    if not _ORIGIN.fullmatch(origin):
+        raise LcpError(f"'{given}' is no origin for CORS. Name each one, as https://example.org.")
+    return origin
 
 
-def _table(matrix: Matrix) -> Response:
-    columns = (writers.as_decimals(values).tolist() for values in matrix.values())
-    return _json({"columns": list(matrix), "data": list(zip(*columns, strict=True))})
-
-
-def _public(plan: Plan, service: Service) -> dict[str, Any]:
-    """The provenance, less what could show the operator's paths."""
-    found = provenance(plan, service.store.orchestrator)
-    features = [
-        {k: v for k, v in feature.items() if k != "parameters"} for feature in found["features"]
-    ]
-    models = {Path(name).name: revision for name, revision in found["models"].items()}
-    return found | {"features": features, "models": models, "skipped": {}}
+def _show_log() -> None:
+    """ASGI servers set up only their own loggers. Logging that is already set up is left alone."""
+    logger = logging.getLogger("lcp_core.server")
+    if not logger.hasHandlers():
+        logger.addHandler(logging.StreamHandler())
+        logger.setLevel(logging.INFO)
 
 
 async def _invalid(_request: Request, error: RequestValidationError) -> Response:
     # The input is not echoed: it may be huge, or hold what JSON cannot.
     faults = [
-        {key: e[key] for key in ("loc", "msg", "type")} for e in error.errors()[:_MOST_FAULTS]
+        {"loc": [_short(part) for part in fault["loc"]], "msg": fault["msg"], "type": fault["type"]}
+        for fault in error.errors()[:_MOST_FAULTS]
     ]
     return Response(json.dumps({"detail": faults}), 422, media_type="application/json")
 
 
+def _short(part: str | int) -> str | int:
+    return part[:200] if isinstance(part, str) else part
+
+
 async def _refused(_request: Request, error: HTTPException) -> Response:
     return refusal(error)
-
-
-async def _unable(_request: Request, error: Exception) -> Response:
-    """The request passed its checks, so the fault is the operator's, and so are the details."""
-    log.error("Error: %s", error)
-    return refusal(Refused(503, ["server"], "the server could not do this; its log says why"))

@@ -1,83 +1,85 @@
-"""Refusing a request, with the field and the cause, before any work is done for it."""
+"""Who may ask. It is middleware, so that no body is read for a client who may not send it."""
 
 import ipaddress
 import secrets
-from collections.abc import Mapping
-from contextlib import suppress
 
 from starlette.datastructures import Headers
-from starlette.exceptions import HTTPException
-from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
-from lcp_core.server import schema
+from lcp_core.server.refusals import Refused, refusal
 
-_GUARDED = ("/features", "/predict", "/mark")
-
-
-class Refused(HTTPException):
-    def __init__(
-        self,
-        status: int,
-        where: list[str | int],
-        cause: str,
-        headers: Mapping[str, str] | None = None,
-    ) -> None:
-        super().__init__(status, cause, headers)
-        self.where = where
+#: All else needs the token. These hold nothing of the operator's, and start no work.
+OPEN_PATHS = ("/", "/health", "/docs", "/openapi.json")
+OPEN_FOLDERS = ("/page/", "/static-offline-docs/")
 
 
-def refusal(error: HTTPException) -> JSONResponse:
-    where = error.where if isinstance(error, Refused) else ["request"]
-    fault = {"loc": where, "msg": error.detail, "type": "refused"}
-    return JSONResponse({"detail": [fault]}, error.status_code, error.headers)
+def route_path(scope: Scope) -> str:
+    """The path without the prefix of a proxy, or of an application that has mounted this one."""
+    path: str = scope["path"]
+    root = scope.get("root_path", "")
+    return path.removeprefix(root) if f"{path}/".startswith(f"{root}/") else path
 
 
-def is_loopback(address: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(address.strip("[]")).is_loopback
-    return address.lower() == "localhost"
+def is_loopback(host: str) -> bool:
+    address = _address(host)
+    return address.is_loopback if address else host.lower() == "localhost"
+
+
+def _address(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host.strip("[]").removeprefix("::ffff:"))
+    except ValueError:
+        return None
 
 
 class Guards:
-    """Middleware, so that a body is neither read nor parsed for a client who may not send it."""
-
-    def __init__(self, app: ASGIApp, token: str | None, local_only: bool) -> None:
-        self._app, self._token, self._local_only = app, token, local_only
+    def __init__(self, app: ASGIApp, token: str | None, no_auth: bool) -> None:
+        self._app, self._token, self._no_auth = app, token, no_auth
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (
-            refused := self._check(scope["path"], Headers(scope=scope))
-        ):
-            await refusal(refused)(scope, receive, send)
-            return
-        size = 0
-
-        async def receive_within_limit() -> Message:  # a chunked body declares no length
-            nonlocal size
-            message = await receive()
-            size += len(message.get("body", b""))
-            if size > schema.BODY_BYTES:
-                raise _too_large()
-            return message
-
-        await self._app(scope, receive_within_limit, send)
-
-    def _check(self, path: str, headers: Headers) -> Refused | None:
-        host = headers.get("host", "")
-        # A web page can point its own domain at 127.0.0.1, but it cannot forge this header.
-        if self._local_only and not (is_loopback(host) or is_loopback(host.rpartition(":")[0])):
-            return Refused(403, ["header", "host"], "with no token, only localhost is served")
-        if self._token and path.rstrip("/").endswith(_GUARDED):
-            scheme, _, given = headers.get("authorization", "").partition(" ")
-            matches = secrets.compare_digest(given.encode("latin-1"), self._token.encode())
-            if scheme.lower() != "bearer" or not matches:
-                cause = "send the server's token as `Authorization: Bearer TOKEN`"
-                return Refused(
-                    401, ["header", "authorization"], cause, {"WWW-Authenticate": "Bearer"}
-                )
-        return _too_large() if int(headers.get("content-length", 0)) > schema.BODY_BYTES else None
+        refused = None
+        if scope["type"] != "lifespan":
+            if self._token:
+                refused = _without_token(scope, self._token)
+            elif not self._no_auth:
+                refused = _from_elsewhere(scope)
+        await (refusal(refused) if refused else self._app)(scope, receive, send)
 
 
-def _too_large() -> Refused:
-    return Refused(413, ["body"], f"larger than the limit of {schema.BODY_BYTES >> 20} MiB")
+def _without_token(scope: Scope, token: str) -> Refused | None:
+    path = route_path(scope)
+    if path in OPEN_PATHS or path.startswith(OPEN_FOLDERS):
+        return None
+    scheme, _, given = Headers(scope=scope).get("authorization", "").partition(" ")
+    if scheme.lower() != "bearer" or not given:
+        cause, challenge = "send the server's token as `Authorization: Bearer TOKEN`", "Bearer"
+    elif not secrets.compare_digest(given.encode("latin-1"), token.encode()):
+        cause, challenge = "the token is wrong", 'Bearer error="invalid_token"'
+    else:
+        return None
+    return Refused(401, ["header", "authorization"], cause, {"WWW-Authenticate": challenge})
+
+
+def _from_elsewhere(scope: Scope) -> Refused | None:
+    reached_at = (scope.get("server") or [""])[0]
+    if not _address(reached_at):  # a Unix socket, or a test client in this process
+        return None
+    # A web page can point its own domain at 127.0.0.1, but it cannot forge this header.
+    host = Headers(scope=scope).get("host", "")
+    if is_loopback(reached_at) and (is_loopback(host) or is_loopback(host.rpartition(":")[0])):
+        return None
+    return Refused(403, ["header", "host"], "with no token, only localhost is served")
+
+
+class RootPath:
+    """Tells the application its public prefix, whether or not the proxy strips that."""
+
+    def __init__(self, app: ASGIApp, root: str) -> None:
+        self._app, self._root = app, root
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "lifespan":
+            path = route_path(scope)
+            whole = path if path.startswith(f"{self._root}/") else self._root + path
+            scope = {**scope, "root_path": self._root, "path": whole}
+        await self._app(scope, receive, send)

@@ -1,17 +1,23 @@
 """What clients may send, and the limits on it."""
 
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
 from lcp_core._utils import limits
 from lcp_core.language.text import clean_word
-from lcp_core.marking.defaults import DEFAULT_MODEL, DEFAULT_THRESHOLD
 
 BODY_BYTES = 16 * 2**20
+#: A request with a body this small is a short one, which long ones give way to.
+SHORT_BYTES = 4096
+#: Above the most that the limits below allow.
+BODY_VALUES = 300_000
 ROWS = 10_000
 TEXT_CHARS = 200_000
+DOCUMENT_CHARS = 1_000_000
+UNPACKED_BYTES = 32 * 2**20
 JSON_NUMBERS = 5_000_000
+_MOST_KEYS = 20
 
 
 def _not_blank(token: str) -> str:
@@ -20,13 +26,25 @@ def _not_blank(token: str) -> str:
     return token
 
 
+def _few_keys(given: Any) -> Any:
+    """Each wrong key would become a fault of its own. For the same reason, lists fail fast."""
+    if isinstance(given, dict) and len(given) > _MOST_KEYS:
+        raise ValueError(f"more than {_MOST_KEYS} keys")
+    return given
+
+
 Name = Annotated[str, Field(max_length=200)]
 Offset = Annotated[int, Field(ge=0, le=limits.SENTENCE_CHARS)]
-Threshold = Annotated[float, Field(allow_inf_nan=False)]
+Number = Annotated[float, Field(allow_inf_nan=False)]
+LanguageName = Annotated[
+    Name | None, Field(description="A code or a name. By default, the server's language.")
+]
 
 
 class _Strict(BaseModel):
     model_config = ConfigDict(extra="forbid", strict=True)
+
+    _check_keys = model_validator(mode="before")(_few_keys)
 
 
 class Row(_Strict):
@@ -37,8 +55,8 @@ class Row(_Strict):
     start: Offset | None = Field(None, description="Chooses among several occurrences.")
     end: Offset | None = None
     corpus: Name = ""
-    fields: dict[Name, Name] = Field(
-        {}, max_length=20, description="Other columns that a feature needs."
+    fields: Annotated[dict[Name, Name | int | Number], BeforeValidator(_few_keys)] = Field(
+        {}, description="Other columns that a feature or a model needs."
     )
 
     @model_validator(mode="after")
@@ -48,63 +66,69 @@ class Row(_Strict):
         return self
 
 
-class _Rows(_Strict):
-    rows: list[Row] = Field(
-        max_length=ROWS, examples=[[{"sentence": "The court quashed the writ.", "token": "writ"}]]
+def _example(**fields: Any) -> ConfigDict:
+    """A whole one, or else the reference page fills each optional number with 0."""
+    return ConfigDict(json_schema_extra={"examples": [fields]})
+
+
+_SENTENCE = "The court quashed the writ."
+_ROWS = [{"sentence": _SENTENCE, "token": "quashed"}]
+
+
+class RowsRequest(_Strict):
+    rows: list[Row] = Field(max_length=ROWS, fail_fast=True)
+    language: LanguageName = None
+
+
+class FeaturesRequest(RowsRequest):
+    model_config = _example(rows=_ROWS)
+
+    features: Annotated[list[Name], Field(min_length=1, max_length=500, fail_fast=True)] | None = (
+        Field(None, description="By default, all that are served.")
     )
 
 
-class FeaturesRequest(_Rows):
-    features: list[Name] | None = Field(
-        None,
-        min_length=1,
-        max_length=500,
-        examples=[["aoa"]],
-        description="By default, all that are served.",
+class ExplainRequest(RowsRequest):
+    model_config = _example(rows=_ROWS)
+
+    model: Name | None = None
+
+
+class PredictRequest(ExplainRequest):
+    threshold: Number | None = Field(None, description="Give the label 1 from this score up.")
+    interval: float | None = Field(
+        None, gt=0, lt=1, description="Add `low` and `high`, which hold this share of labels."
     )
+    probability: bool = Field(False, description="Add the chance of the label 1.")
 
 
-class PredictRequest(_Rows):
-    model: Name | None = Field(None, examples=["complex"])
-    threshold: Threshold | None = Field(None, description="Give the label 1 from this score up.")
-
-
-class MarkRequest(_Strict):
-    text: str = Field(max_length=TEXT_CHARS, examples=["The court quashed the writ."])
-    threshold: Threshold = DEFAULT_THRESHOLD
-    known: list[Name] = Field([], max_length=100_000, description="Words that the reader knows.")
-    model: Name = DEFAULT_MODEL
-
-
-class Table(BaseModel):
-    columns: list[str]
-    data: list[list[float | list[float | None] | None]] = Field(
-        description="A row per input row. Unknown values are null; a vector is a list."
+class MarkOptions(_Strict):
+    language: LanguageName = None
+    level: Literal["A1", "A2", "B1", "B2", "C1"] | None = Field(
+        None, description="The reader's CEFR level. What lies above it is marked."
     )
+    threshold: Number | None = Field(
+        None, description="The lowest score to mark. With no level, the model's own by default."
+    )
+    known: list[Name] = Field(
+        [], max_length=100_000, fail_fast=True, description="Words that the reader knows."
+    )
+    model: Name | None = None
+    format: Name | None = Field(None, description="Such as `markdown` or `html`.")
 
 
-class Mark(BaseModel):
-    start: int
-    end: int
-    text: str
-    score: float
-    reasons: list[str]
-    sentence: tuple[int, int]
+class ReportRequest(MarkOptions):
+    model_config = _example(text=_SENTENCE)
+
+    text: str = Field(max_length=TEXT_CHARS)
 
 
-class Offer(BaseModel):
-    features: list[dict[str, Any]]
-    sets: list[str]
-    models: list[str]
-    language: str
-    limits: dict[str, int]
+class MarkRequest(ReportRequest):
+    summary: bool = Field(False, description="Give a list of one summary, in place of the marks.")
 
 
-class Fault(BaseModel):
-    loc: list[str | int]
-    msg: str
-    type: str
+class UploadOptions(MarkOptions):
+    model_config = ConfigDict(strict=False)  # all of a query is text
 
-
-class Refusal(BaseModel):
-    detail: list[Fault]
+    name: Name = Field("upload", description="The file's name, whose ending tells its format.")
+    encoding: Name | None = Field(None, description="If it is not recognised.")

@@ -1,115 +1,178 @@
-"""What the operator configured. A request only ever chooses from these by name."""
+"""What the operator configured, and the languages that are served from it."""
 
-from collections.abc import Mapping, Sequence
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 from typing import Any
 
-from lcp_core.admin import listing
-from lcp_core.datasets.reader import DatasetReader
-from lcp_core.datasets.rows import Rows
-from lcp_core.errors import LcpError, suggest
-from lcp_core.language.codes import ENGLISH
-from lcp_core.language.text import slug
-from lcp_core.marking.marker import Marker
+from lcp_core._utils.offline import DownloadForbidden, no_downloads
+from lcp_core.errors import LcpError, LicenceError, UnavailableError, collecting_warnings, warn
+from lcp_core.language.codes import language_code, language_name
+from lcp_core.lexicons.languages import ANY_LANGUAGE
+from lcp_core.models.compatibility import trained_languages
 from lcp_core.models.model import Model, load_model
-from lcp_core.planning.plan import Plan
+from lcp_core.models.shipped import default_model
+from lcp_core.planning.plan import Plan, make_plan
 from lcp_core.planning.selection import Wanted
 from lcp_core.server import schema
-from lcp_core.server.guards import Refused
+from lcp_core.server.offering import Offering, ServedModel
+from lcp_core.server.refusals import Refused, clients_fault
 from lcp_core.store import FeatureStore
-from lcp_core.tables.cells import Cells
 
-_OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
+log = logging.getLogger(__name__)
+
+_LIMITS = {
+    "body_bytes": schema.BODY_BYTES,
+    "body_values": schema.BODY_VALUES,
+    "rows": schema.ROWS,
+    "text_chars": schema.TEXT_CHARS,
+    "document_chars": schema.DOCUMENT_CHARS,
+    "json_numbers": schema.JSON_NUMBERS,
+}
 
 
 class Service:
+    """Whatever is downloaded is downloaded while this is made, and only if it was configured."""
+
     def __init__(
         self,
         store: FeatureStore,
-        features: Wanted,
-        models: Mapping[str, str],
-        trust: Sequence[str] = (),
+        features: Wanted | None,
+        models: Mapping[str, str | Path],
+        languages: Sequence[str],
+        trust: Sequence[str],
     ) -> None:
-        self.store, self.language = store, store.language or ENGLISH
+        self.store, self._features = store, features or store.default_features
         store.orchestrator.keep_models, store.orchestrator.progress = True, False
-        self._plan = store.planner.plan(features)
-        if fitted := [member.spec.name for member in self._plan.members if member.fitted]:
+        self._own = {
+            name: load_model(path, store=store, trust=trust) for name, path in models.items()
+        }
+        self._shipped: dict[str, Model] = {}
+        self._language, others = store.planner.language, list(map(language_code, languages))
+        self._configured = {*others, *filter(None, [store.language])}
+        self._allowed = {self._language, *(others or _known_languages(store))}
+        self._listed = {self._language, *(others or _loaded_languages(store))}
+
+        plan = store.planner.plan(self._features)
+        if fitted := [member.spec.name for member in plan.members if member.fitted]:
             raise LcpError(f"'{fitted[0]}' learns from labels. Serve a model that has it, with -m.")
-        english = self.language == ENGLISH
-        shipped = {
-            name: name for name in store.registry.models.items if english and name not in models
-        }
-        self._models = {
-            name: load_model(source, store=store, trust=trust)
-            for name, source in {**models, **shipped}.items()
-        }
-        self._markers = {name: Marker(model) for name, model in self._models.items() if english}
-        self._model_plans = {model: model.plan() for model in self._models.values()}
-        plans = [self._plan, *self._model_plans.values()]
-        bounds = [bound for plan in plans for bound in plan.all_bounds()]
-        for source in {source for bound in bounds for source in bound.models}:
-            source.fetch(store.home)  # so that no request waits for a download
-        self._fields = {name for bound in bounds for name in bound.needs.fields} - {*_OWN_FIELDS}
-        self._choices = {
-            f"{m.spec.name}:{m.spec.part}" if m.spec.part else m.spec.name: [m]
-            for m in self._plan.members
-        }
-        served = {member.spec: member for member in self._plan.members}
-        sets = {name: store.planner.select(name) for name in store.registry.sets.items}
-        self._sets = {
-            name: [served[spec] for spec in specs if spec in served]
-            for name, specs in sets.items()
-            if all(r in served or r.name in self._plan.skipped for r in specs)
+        self._offerings = {self._language: self._offering(self._language, plan)}
+        for code in others:
+            self._offerings.setdefault(code, self._offering(code, self._plan_in(code)))
+
+    def describe(self, offering: Offering) -> dict[str, Any]:
+        documents = self.store.registry.documents
+        return offering.describe() | {
+            "languages": sorted(self._listed | {offering.language}),
+            "documents": sorted(suffix for kind in documents for suffix in kind.suffixes),
+            "limits": _LIMITS,
         }
 
-    def offer(self) -> dict[str, Any]:
-        return {
-            "features": [
-                listing.describe(member.feature, member.columns) | {"name": name}
-                for name, (member,) in self._choices.items()
-            ],
-            "sets": list(self._sets),
-            "models": list(self._models),
-            "language": self.language,
-            "limits": {
-                "body_bytes": schema.BODY_BYTES,
-                "rows": schema.ROWS,
-                "text_chars": schema.TEXT_CHARS,
-                "json_numbers": schema.JSON_NUMBERS,
-            },
-        }
+    def language_code(self, name: str | None) -> str:
+        with clients_fault("body", "language"):
+            code = language_code(name) if name else self._language
+        if code not in self._allowed:
+            cause = f"{code!r} is not served here. GET /features lists the languages that are."
+            raise Refused(422, ["body", "language"], cause)
+        return code
 
-    def plan(self, names: Sequence[str] | None) -> Plan:
-        if names is None:
-            return self._plan
-        offered = self._choices | self._sets
-        members = (
-            m for at, name in enumerate(names) for m in _choose(offered, name, "features", at)
-        )
-        return self._plan.only(list({member.spec: member for member in members}.values()))
+    def ready(self, code: str) -> Offering | None:
+        return self._offerings.get(code)
 
-    def model(self, name: str | None) -> tuple[Model, Plan]:
-        model: Model = _choose(self._models, name or next(iter(self._models), ""), "model")
-        return model, self._model_plans[model]
+    def load(self, code: str) -> Offering:
+        """A language that was not configured, when a request first asks for it."""
+        if code not in self._offerings:
+            try:
+                with _logging_warnings():
+                    self._offerings[code] = self._offering(code, self._plan_in(code))
+            except (DownloadForbidden, UnavailableError) as error:
+                cause = _why_absent(language_name(code), error, f"--languages {code}")
+                raise Refused(422, ["body", "language"], cause) from error
+        return self._offerings[code]
 
-    def marker(self, name: str) -> Marker:
-        marker: Marker = _choose(self._markers, name, "model")
-        return marker
+    def _plan_in(self, code: str) -> Plan:
+        """The features were chosen for the first language, so here any may be left out."""
+        planner = self.store.planner
+        chosen = dict.fromkeys(planner.select(self._features), False)
+        return make_plan(chosen, planner.binder(), [code], planner.skip_unavailable)
 
-    def rows(self, given: Sequence[schema.Row]) -> Rows:
-        """Through the same reader as any table, so that targets are found in the same way."""
-        records = [{name: getattr(row, name) for name in _OWN_FIELDS} for row in given]
-        rows = DatasetReader(records, self.store.registry, self.store.home, self.language).read(
-            needs_context=False
-        )
-        for name in self._fields:
-            rows.fields[name] = Cells.of(
-                [{slug(k): v for k, v in row.fields.items()}.get(name, "") for row in given]
-            )
-        return rows
+    def _offering(self, code: str, plan: Plan) -> Offering:
+        self.store.lexicon_store.language(code)  # fails if its extra is not installed
+        offering = Offering(self.store, code, self._fetched(plan))
+        for name, model in self._own.items():
+            if code == self._language or code in trained_languages(model.manifest):
+                offering.models[name] = ServedModel(name, model, self._fetched(model.plan([code])))
+                offering.defaults.setdefault("predict", name)
+        for command in ("predict", "mark"):
+            try:
+                offering.defaults.setdefault(command, default_model(self.store, command, [code]))
+            except LcpError as error:
+                offering.absent[command] = str(error)
+        for shipped in self.store.registry.models:
+            is_meant = shipped.languages is None or code in shipped.languages
+            if is_meant and shipped.name not in offering.models:
+                self._add_shipped(shipped.name, offering)
+        for command, name in list(offering.defaults.items()):
+            if name not in offering.models:
+                offering.absent[command] = offering.absent[offering.defaults.pop(command)]
+        if "mark" in offering.defaults:
+            offering.marker(offering.model(None, "mark"))
+        return offering
+
+    def _add_shipped(self, name: str, offering: Offering) -> None:
+        """Only a configured language's default models may download. None stops the server."""
+        code, is_default = offering.language, name in offering.defaults.values()
+        may_download = is_default and code in self._configured
+        try:
+            with (
+                nullcontext() if may_download else no_downloads(),
+                nullcontext() if is_default else collecting_warnings([]),
+            ):
+                if name not in self._shipped:
+                    self._shipped[name] = load_model(name, store=self.store)
+                plan = self._fetched(self._shipped[name].plan([code]))
+            offering.models[name] = ServedModel(name, self._shipped[name], plan)
+        except (DownloadForbidden, UnavailableError) as error:
+            flag = f"--languages {code}" if is_default else f"-m {name}"
+            what = f"the model '{name}' for {language_name(code)}"
+            offering.absent[name] = _why_absent(what, error, flag)
+            if may_download:
+                warn(f"{what} is not served: {error}")
+
+    def _fetched(self, plan: Plan) -> Plan:
+        for source in {source for bound in plan.all_bounds() for source in bound.models}:
+            source.fetch(self.store.home)
+        return plan
 
 
-def _choose(offered: Mapping[str, Any], name: str, *where: str | int) -> Any:
-    if name not in offered:
-        cause = f"{name!r} is not served here.{suggest(name, offered)} GET /features lists what is."
-        raise Refused(422, ["body", *where], cause)
-    return offered[name]
+def _why_absent(what: str, error: LcpError, flag: str) -> str:
+    """For clients, who are not to see the operator's paths and mirrors."""
+    if isinstance(error, LicenceError):
+        return str(error)
+    need = "a download" if isinstance(error, DownloadForbidden) else "more than is installed here"
+    return f"{what} needs {need}. The server's operator can add it by starting with `{flag}`."
+
+
+def _known_languages(store: FeatureStore) -> set[str]:
+    """A request cannot make the server load a language that no plugin names."""
+    registry = store.registry
+    codes = {code for feature in registry.features for code in feature.languages or ()}
+    codes |= {lexicon.language for lexicon in registry.lexicons}
+    return (codes | registry.languages.items.keys()) - {ANY_LANGUAGE}
+
+
+def _loaded_languages(store: FeatureStore) -> set[str]:
+    """Those that have been used in this home, so that what they download is likely to be here."""
+    folder = store.lexicon_store.folder
+    lexicons = store.registry.lexicons
+    return {each.language for each in lexicons if (folder / f"{each.name}.sqlite").exists()}
+
+
+@contextmanager
+def _logging_warnings() -> Iterator[None]:
+    said: list[str] = []
+    with collecting_warnings(said):
+        yield
+    for message in said:
+        log.warning("Warning: %s", message)

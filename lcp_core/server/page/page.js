@@ -1,117 +1,139 @@
-// Users' text only ever enters the page through text nodes.
-const element = (id) => document.getElementById(id);
-const slider = element("threshold");
+// The form: what is to be marked, for whom, and sending that.
+import { ask } from "./api.js";
+import { element, fill, make } from "./dom.js";
+import { recall, remember } from "./memory.js";
+import { hideReport, showKnownWords, showReport } from "./results.js";
 
-let characters = []; // code points, which is what the server's offsets count
-let marks = []; // every word at or above the slider's minimum
-let chosen = null;
+const levels = element("form").elements.level;
+const offers = new Map(); // what the server offers, by language
+let offer = null;
+let language = ""; // empty for the server's own
+let file = null;
+let latest = null; // the request that is running or shown: { source, settings, stop }
 
-async function post(route, body) {
-  const headers = { "Content-Type": "application/json" };
-  if (element("token").value) headers.Authorization = `Bearer ${element("token").value}`;
-  const response = await fetch(route, { method: "POST", headers, body: JSON.stringify(body) });
-  if (response.status === 401) {
-    element("token-row").hidden = false;
-    element("token").focus();
-    throw new Error("This server needs its token.");
-  }
-  const answer = await response.json();
-  if (!response.ok) throw new Error(`${answer.detail[0].loc.at(-1)}: ${answer.detail[0].msg}`);
-  return answer;
+function showProblem(message) {
+  latest = null;
+  hideReport();
+  element("status").textContent = "";
+  element("problem").textContent = message;
 }
 
-function say(message, isError = false) {
-  element("status").textContent = message;
-  element("status").classList.toggle("error", isError);
+async function loadOffer() {
+  const code = language;
+  if (!offers.has(code)) offers.set(code, await ask(`features?language=${code}`));
+  if (code !== language) return; // another was chosen meanwhile
+  offer = offers.get(code);
+  const names = new Intl.DisplayNames("en", { type: "language" });
+  const options = offer.languages.map((each) => make("option", { value: each }, names.of(each)));
+  fill("language", options.sort((a, b) => a.text.localeCompare(b.text)));
+  element("language").value = offer.language;
+  element("file").accept = offer.documents.join(",");
+  showKnownWords(offer.language);
+  showAudience();
 }
 
-function make(tag, text) {
-  const node = document.createElement(tag);
-  node.textContent = text;
-  return node;
+/** The slider's 0 is the model's own threshold. Its steps grow towards the ends of the scale. */
+function audience() {
+  if (levels.value && (!offer || offer.marking?.levels.length)) return { level: levels.value };
+  const [lowest, highest] = offer?.marking?.scale ?? [0, 1];
+  const usual = offer?.marking?.threshold ?? (lowest + highest) / 2;
+  const moved = element("threshold").valueAsNumber / 10;
+  const threshold = usual + 0.9 * moved ** 2 * ((moved < 0 ? lowest : highest) - usual);
+  return { threshold: Number(threshold.toFixed(4)) };
 }
 
-const slice = (start, end) => characters.slice(start, end).join("");
-const hardWords = () => marks.filter((mark) => mark.score >= slider.valueAsNumber);
-
-function draw() {
-  element("threshold-value").value = slider.valueAsNumber.toFixed(2);
-  if (element("results").hidden) return;
-  const hard = hardWords();
-  const text = document.createDocumentFragment();
-  let done = 0;
-  for (const mark of hard) {
-    const button = make("button", mark.text);
-    button.style.setProperty("--shade", Math.min(0.9, 0.12 + mark.score));
-    button.setAttribute("aria-pressed", mark === chosen);
-    button.addEventListener("click", () => choose(mark, button));
-    text.append(slice(done, mark.start), button);
-    done = mark.end;
-  }
-  text.append(slice(done));
-  element("marked").replaceChildren(text);
-  element("download").disabled = !hard.length;
-  element("details").hidden = !hard.includes(chosen);
-  const count = `${hard.length} hard word${hard.length === 1 ? "" : "s"}`;
-  say(hard.length ? `${count}. Choose one to see why.` : "No word reaches this threshold.");
+function showAudience() {
+  const { threshold } = audience();
+  element("levels").hidden = Boolean(offer) && !offer.marking?.levels.length;
+  element("slider").hidden = threshold === undefined;
+  element("threshold-value").textContent = element("threshold").ariaValueText = threshold?.toFixed(3);
 }
 
-async function choose(mark, button) {
-  chosen = mark;
-  element("marked").querySelector('[aria-pressed="true"]')?.setAttribute("aria-pressed", false);
-  button.setAttribute("aria-pressed", true);
-  element("details").hidden = false;
-  element("word").textContent = mark.text;
-  element("score").textContent = `Score ${mark.score.toFixed(2)}`;
-  element("reasons").replaceChildren(...mark.reasons.map((reason) => make("li", reason)));
-  element("values").replaceChildren();
-  const [from, to] = mark.sentence;
-  const row = { sentence: slice(from, to), token: mark.text, start: mark.start - from };
+/** Only the newest request is ever shown, and one that is running or shown is not sent again. */
+async function mark() {
+  const source = file ?? element("text").value;
+  const settings = JSON.stringify([language, levels.value, element("threshold").value]);
+  if (latest?.source === source && latest.settings === settings) return;
+  latest?.stop.abort();
+  const request = (latest = { source, settings, stop: new AbortController() });
+  element("problem").textContent = "";
+  element("status").textContent = "Reading…";
+  element("results").ariaBusy = "true";
   try {
-    const { columns, data } = await post("features", { rows: [row] });
-    if (chosen !== mark) return;
-    const lines = columns.flatMap((name, place) => {
-      const value = data[0][place];
-      // For a single word, the columns for a phrase's parts only repeat the others.
-      if (Array.isArray(value) || /_(rarest|commonest)_/.test(name)) return [];
-      const line = document.createElement("tr");
-      line.append(make("th", name), make("td", value === null ? "unknown" : +value.toFixed(2)));
-      return [line];
-    });
-    element("values").replaceChildren(...lines);
+    await loadOffer();
+    const report = await send(source, request.stop.signal);
+    if (latest === request) showReport(report, offer, audience().level);
   } catch (error) {
-    say(error.message, true);
+    if (latest === request) showProblem(error.message);
   }
+  if (latest === request) element("results").ariaBusy = "false";
 }
 
-function download() {
-  // The apostrophe keeps a spreadsheet from reading a cell as a formula.
-  const cell = (value) => `"${String(value).replace(/^\s*[=+\-@]/, "'$&").replaceAll('"', '""')}"`;
-  const rows = hardWords().map((mark) => [
-    mark.text, mark.start, mark.end, mark.score, mark.reasons.join("; "), slice(...mark.sentence).trim(),
-  ]);
-  const header = ["word", "start", "end", "score", "reasons", "sentence"];
-  const csv = [header, ...rows].map((row) => `${row.map(cell).join(",")}\r\n`).join("");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  link.download = "hard-words.csv";
-  link.click();
-  URL.revokeObjectURL(link.href);
+function send(source, signal) {
+  const options = { language: offer.language, ...audience() };
+  const { text_chars: mostCharacters, body_bytes: mostBytes } = offer.limits;
+  if (source instanceof File) {
+    if (source.size > mostBytes) throw new Error(`${source.name} is larger than ${mostBytes >> 20} MB. Try a part of it.`);
+    const query = new URLSearchParams({ ...options, name: source.name.slice(-200) });
+    return ask(`upload?${query}`, source, signal);
+  }
+  if (!source.trim()) throw new Error("There is nothing to mark yet. Paste a text, or choose a file.");
+  if (Array.from(source).length > mostCharacters) {
+    const limit = mostCharacters.toLocaleString("en");
+    throw new Error(`This text has more than ${limit} characters. Paste a part of it, or drop it here as a file.`);
+  }
+  return ask("report", { text: source, ...options }, signal);
 }
 
-element("form").addEventListener("submit", async (event) => {
+/** On a small screen, the answer would be out of sight. */
+async function submit() {
+  await mark();
+  const answer = element(latest ? "summary" : "problem");
+  if (answer.getBoundingClientRect().top > 0.7 * innerHeight) answer.scrollIntoView();
+}
+
+/** After an error there is nothing to mark again, and so the error stays. */
+function markAgain() {
+  showAudience();
+  if (latest) mark();
+}
+
+function useFile(chosen) {
+  file = chosen;
+  element("file").value = ""; // so that the same file can be chosen again
+  element("text").hidden = Boolean(file);
+  element("chosen-file").hidden = !file;
+  element("file-name").textContent = file?.name;
+  if (file) submit();
+  else element("text").focus();
+}
+
+element("form").addEventListener("submit", (event) => {
   event.preventDefault();
-  const text = element("text").value;
-  say("Reading…");
-  try {
-    marks = await post("mark", { text, threshold: Number(slider.min) });
-    characters = Array.from(text);
-    element("results").hidden = false;
-    draw();
-  } catch (error) {
-    say(error.message, true);
-  }
+  submit();
 });
-slider.addEventListener("input", draw);
-element("download").addEventListener("click", download);
-draw();
+element("levels").addEventListener("change", () => {
+  remember("level", levels.value);
+  markAgain();
+});
+element("threshold").addEventListener("input", showAudience);
+element("threshold").addEventListener("change", markAgain);
+element("language").addEventListener("change", () => {
+  language = element("language").value;
+  if (latest) markAgain();
+  else loadOffer().catch((error) => showProblem(error.message));
+});
+element("choose").addEventListener("click", () => element("file").click());
+element("file").addEventListener("change", ({ target }) => target.files[0] && useFile(target.files[0]));
+element("remove-file").addEventListener("click", () => useFile(null));
+for (const type of ["dragover", "dragleave", "drop"]) {
+  document.addEventListener(type, (event) => {
+    if (!event.dataTransfer.types.includes("Files")) return; // text can still be dragged in
+    event.preventDefault();
+    document.body.classList.toggle("dragging", type === "dragover");
+    if (type === "drop") useFile(event.dataTransfer.files[0]);
+  });
+}
+
+levels.value = recall("level", "B1");
+loadOffer().catch((error) => latest || showProblem(error.message));

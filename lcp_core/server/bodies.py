@@ -1,0 +1,76 @@
+"""Reading a request's body, at a cost that is known before it is paid."""
+
+import json
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import islice
+
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel, ValidationError
+from pydantic_core import from_json
+from starlette.requests import Request
+
+from lcp_core.server import schema
+from lcp_core.server.refusals import Refused, busy
+
+#: What all the requests of one worker may hold between them.
+_HELD_BYTES = 16 * schema.BODY_BYTES
+_STRING_OR_OPENER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])', re.DOTALL)
+
+
+class Intake:
+    def __init__(self) -> None:
+        self._held = 0
+
+    @asynccontextmanager
+    async def body(self, request: Request) -> AsyncIterator[bytes]:
+        declared = request.headers.get("content-length", "")
+        if declared.isdecimal() and int(declared) > schema.BODY_BYTES:
+            raise _too_large()
+        chunks, size = [], 0
+        try:
+            async for chunk in request.stream():  # a chunked body declares no length
+                chunks.append(chunk)
+                size += len(chunk)
+                self._held += len(chunk)
+                if size > schema.BODY_BYTES:
+                    raise _too_large()
+                if size > schema.SHORT_BYTES and self._held > _HELD_BYTES:
+                    raise busy("the server is holding too many large requests")
+            body = b"".join(chunks)
+            chunks.clear()
+            yield body
+        finally:
+            self._held -= size
+
+
+def parse(body: bytes, model: type[BaseModel]) -> BaseModel:
+    try:
+        if (encoding := json.detect_encoding(body)) != "utf-8":
+            body = body.decode(encoding).encode()
+        _check_values(body)
+        given = from_json(body)
+    except ValueError as error:
+        raise Refused(422, ["body"], f"not valid JSON: {error}") from None
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        faults = error.errors(include_url=False, include_input=False)
+    raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in faults])
+
+
+def _check_values(body: bytes) -> None:
+    """Parsed, a small value takes up to a hundred times its bytes. So they are counted first."""
+    most = schema.BODY_VALUES
+    if sum(map(body.count, (b",", b"[", b"{"))) <= most:
+        return
+    # Commas inside strings do not count. Each value brings at most an opener, a key and a string.
+    found = _STRING_OR_OPENER.finditer(body)
+    openers = sum(match.lastindex or 0 for match in islice(found, 3 * most + 1))
+    if openers > most or next(found, None):
+        raise Refused(422, ["body"], f"more than the limit of {most:,} JSON values")
+
+
+def _too_large() -> Refused:
+    return Refused(413, ["body"], f"larger than the limit of {schema.BODY_BYTES >> 20} MiB")

@@ -1,0 +1,129 @@
+"""One request, from its body to its answer: where its work runs, and when that stops."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Annotated, Any, get_type_hints
+
+import anyio
+from fastapi import Depends
+from fastapi.routing import APIRoute
+from pydantic import BaseModel
+from pydantic_core import to_json
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
+
+from lcp_core.server import bodies, schema
+from lcp_core.server.lanes import Job, Lanes, Result, in_one_piece
+from lcp_core.server.offering import Offering
+from lcp_core.server.refusals import Refused
+from lcp_core.server.service import Service
+
+#: nginx's status for a client that left. It is only ever seen in the log and the metrics.
+_CLIENT_LEFT = 499
+
+
+@dataclass
+class Call:
+    service: Service
+    lanes: Lanes
+    body: bytes
+    #: What its work grows with: at first, the length of its body.
+    size: int
+    #: The warnings of its work, which are for the client.
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_short(self) -> bool:
+        return self.size <= schema.SHORT_BYTES
+
+    async def offering(self, language: str | None) -> Offering:
+        code = self.service.language_code(language)
+        return self.service.ready(code) or await self.load(partial(self.service.load, code))
+
+    async def load(self, work: Callable[[], Result]) -> Result:
+        return await self.lanes.loading.run(in_one_piece(work), self.notes)
+
+    async def run(self, job: Job[Result], *, pretrained: bool = False) -> Result:
+        by_size = self.lanes.short if self.is_short else self.lanes.long
+        return await (self.lanes.pretrained if pretrained else by_size).run(job, self.notes)
+
+
+class _ReadRequest(Request):
+    """Hands FastAPI a body that is already checked, which it would do on the event loop."""
+
+    def __init__(self, request: Request, call: Call, parsed: BaseModel | None) -> None:
+        super().__init__(request.scope)
+        self.call, self._parsed = call, parsed
+
+    async def body(self) -> bytes:
+        return self.call.body
+
+    async def json(self) -> Any:
+        return self._parsed
+
+
+class WorkRoute(APIRoute):
+    """A route that does work. It takes a `ThisCall`, and calls its JSON body `body`."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        answer = super().get_route_handler()
+        model = get_type_hints(self.endpoint).get("body")
+
+        async def parse_and_answer(request: Request, call: Call) -> Response:
+            parsed = None
+            if model:
+                _require_json(request)
+                parse = partial(bodies.parse, call.body, model)
+                parsed = parse() if call.is_short else await call.run(in_one_piece(parse))
+            return await answer(_ReadRequest(request, call, parsed))
+
+        async def handle(request: Request) -> Response:
+            state = request.app.state
+            try:
+                async with state.intake.body(request) as body:
+                    call = Call(state.service, state.lanes, body, len(body))
+                    return await _unless_client_leaves(request, parse_and_answer(request, call))
+            except ClientDisconnect:
+                return Response(status_code=_CLIENT_LEFT)
+
+        return handle
+
+
+def _require_json(request: Request) -> None:
+    """Any web page can make a browser post a form or plain text here, but not JSON."""
+    media = request.headers.get("content-type", "").partition(";")[0].strip().lower()
+    if not media.endswith(("/json", "+json")):
+        raise Refused(422, ["header", "content-type"], "send the body as `application/json`")
+
+
+async def _unless_client_leaves(request: Request, answer: Awaitable[Response]) -> Response:
+    async def watch(scope: anyio.CancelScope) -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        scope.cancel()
+
+    with anyio.CancelScope() as scope:
+        watcher = asyncio.ensure_future(watch(scope))
+        try:
+            return await answer
+        finally:
+            watcher.cancel()
+    raise ClientDisconnect
+
+
+async def _this_call(request: Request) -> Call:
+    assert isinstance(request, _ReadRequest)
+    return request.call
+
+
+ThisCall = Annotated[Call, Depends(_this_call)]
+
+
+def as_json(value: object) -> bytes:
+    return to_json(value, inf_nan_mode="null")
+
+
+def json_response(body: bytes) -> Response:
+    return Response(body, media_type="application/json")

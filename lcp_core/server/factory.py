@@ -1,0 +1,87 @@
+"""`create_app`, which can be imported without the extra that it needs."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from lcp_core.errors import missing_extra
+
+if TYPE_CHECKING:
+    from fastapi import FastAPI
+
+    from lcp_core.planning.selection import Wanted
+    from lcp_core.store import FeatureStore
+
+QUEUE = 64
+GRACE_SECONDS = 20
+
+
+def create_app(
+    store: FeatureStore | None = None,
+    *,
+    features: Wanted | None = None,
+    models: Mapping[str, str | Path] | None = None,
+    languages: Sequence[str] = (),
+    trust: Sequence[str] = (),
+    token: str | None = None,
+    no_auth: bool = False,
+    cors: Sequence[str] = (),
+    root_path: str = "",
+    queue: int = QUEUE,
+) -> FastAPI:
+    """Make the server as an ASGI application, to run or to mount. It needs the `server` extra.
+
+    Parameters
+    ----------
+    store
+        Where features come from. Its language is that of requests that name none.
+    features
+        The features and sets that a request may choose from. By default the set `default`.
+    models
+        Model files by name, to serve beside the shipped ones. The first is `/predict`'s default.
+    languages
+        The only other languages to serve. What they need is downloaded now. By default, any
+        language is served as far as it needs no download.
+    trust
+        As for `load_model`.
+    token
+        The bearer token that clients must send. By default `LCP_TOKEN`.
+    no_auth
+        With no token, answer other machines too, as in an application with a login of its own.
+    cors
+        The origins, such as "https://example.org", whose pages may call it.
+    root_path
+        The prefix under which a proxy publishes it.
+    queue
+        The most requests of one kind that may be running or waiting. Further ones get 503.
+
+    Returns
+    -------
+    FastAPI
+
+    Examples
+    --------
+    >>> from fastapi import FastAPI
+    >>> from lcp_core import create_app
+    >>> site = FastAPI()
+    >>> site.mount("/words", create_app(features="length,wordfreq"))
+    """
+    try:
+        from lcp_core.server.app import assemble
+    except ImportError as error:
+        raise missing_extra("the server", "server") from error
+    from lcp_core.server.service import Service
+    from lcp_core.store import FeatureStore
+
+    service = Service(store or FeatureStore(), features, models or {}, _listed(languages), trust)
+    token = token or os.environ.get("LCP_TOKEN")
+    return assemble(service, token, no_auth, _listed(cors), root_path, queue)
+
+
+def _listed(given: Sequence[str]) -> list[str]:
+    """Each item may itself be a list with commas, as on the command line."""
+    joined = given if isinstance(given, str) else ",".join(given)
+    return [item.strip() for item in joined.split(",") if item.strip()]

@@ -1,0 +1,1 @@
+"""The routes that do work: on rows of targets, and on whole texts."""

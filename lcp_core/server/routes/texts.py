@@ -1,0 +1,117 @@
+"""The routes that take a text or a document."""
+
+from functools import partial
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query
+from starlette.responses import Response
+
+from lcp_core.document import Document
+from lcp_core.language.codes import language_name
+from lcp_core.marking.audience import Audience
+from lcp_core.marking.files import DocumentReader
+from lcp_core.marking.marker import Mark, Marking
+from lcp_core.server import answers, schema
+from lcp_core.server.calls import Call, ThisCall, WorkRoute, as_json, json_response
+from lcp_core.server.lanes import Job
+from lcp_core.server.refusals import Refused, clients_fault, not_served
+
+router = APIRouter(route_class=WorkRoute)
+
+_PIECE_SENTENCES, _PRETRAINED_PIECE_SENTENCES = 60, 2
+_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+
+
+@router.post("/mark", response_model=list[answers.Mark] | list[answers.Summary])
+async def mark(body: schema.MarkRequest, call: ThisCall) -> Response:
+    """The hard words of a text, or its summary. Offsets count Unicode code points."""
+    marking = await _marked(await _read_text(body, call), body, call)
+    return json_response(as_json([marking.summary()] if body.summary else marking.marks))
+
+
+@router.post("/report", response_model=answers.Report)
+async def report(body: schema.ReportRequest, call: ThisCall) -> Response:
+    """All that the page shows of a text: its summary, and its marks with their definitions."""
+    return await _report(await _read_text(body, call), body, call)
+
+
+@router.post(
+    "/upload",
+    response_model=answers.Report,
+    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+)
+async def upload(options: Annotated[schema.UploadOptions, Query()], call: ThisCall) -> Response:
+    """The report on a document, whose bytes are the body. It is never written to disk."""
+    reader = _reader(options, call, options.encoding)
+    with clients_fault("body"):
+        document = await call.load(partial(reader.read_bytes, call.body, options.name))
+    if len(document.plain) > schema.DOCUMENT_CHARS:
+        cause = f"it holds more than the limit of {schema.DOCUMENT_CHARS:,} characters. Split it."
+        raise Refused(422, ["body"], f"{options.name}: {cause}")
+    call.size = len(document.plain)  # a small file can hold a long text
+    return await _report(document, options, call)
+
+
+async def _read_text(body: schema.ReportRequest, call: Call) -> Document:
+    read = partial(_reader(body, call).read_string, body.text)
+    with clients_fault("body", "format"):
+        return await call.load(read) if body.format else read()
+
+
+def _reader(options: schema.MarkOptions, call: Call, encoding: str | None = None) -> DocumentReader:
+    registry = call.service.store.registry
+    if options.format and options.format not in registry.documents:
+        raise not_served(options.format, registry.documents.items, "format")
+    return DocumentReader(registry, options.format, encoding, schema.UNPACKED_BYTES)
+
+
+async def _marked(
+    document: Document, options: schema.MarkOptions, call: Call, *, reporting: bool = False
+) -> Marking:
+    offering = await call.offering(options.language)
+    served = offering.model(options.model, "mark")
+    if served.model.own_columns:
+        raise Refused(422, ["body", "model"], "it needs columns that a text does not have")
+    pretrained = served.plan.needs_models
+    size = _PRETRAINED_PIECE_SENTENCES if pretrained else _PIECE_SENTENCES
+
+    def job() -> Job[Marking]:
+        marker = offering.marker(served)
+        if options.level and not marker.has_levels:
+            cause = (
+                f"words have no levels here in {language_name(marker.language)}; use `threshold`"
+            )
+            raise Refused(422, ["body", "level"], cause)
+        if reporting:
+            marker.check_language(document)
+        marking = Marking(document, marker.reading)
+        audience = Audience(options.threshold, options.level, options.known)
+        for piece in marker.pieces(document, audience, size):
+            earlier = len(marking.marks)
+            marking.add(piece)
+            for new in marking.marks[earlier:] if reporting else ():
+                new.update(_for_a_reader(new, marking))
+            yield
+        return marking
+
+    return await call.run(job(), pretrained=pretrained)
+
+
+def _for_a_reader(mark: Mark, marking: Marking) -> dict[str, Any]:
+    return {
+        "definition": marking.definition(mark),
+        "span": marking.span(mark),
+        "sentence_span": marking.document.in_plain(*mark["sentence"]),
+    }
+
+
+async def _report(document: Document, options: schema.MarkOptions, call: Call) -> Response:
+    marking = await _marked(document, options, call, reporting=True)
+    found = {
+        "text": document.plain,
+        "language": marking.reading.language.name,
+        "summary": marking.summary(),
+        "marks": marking.marks,
+        "notes": call.notes,
+    }
+    return json_response(as_json(found))

@@ -1,0 +1,72 @@
+"""Two real servers, which the tests share, and a browser."""
+
+import os
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+from servers import HELD_PLUGIN, ORIGIN, TOKEN, serving
+
+from lcp_core import FeatureStore, train
+
+
+@pytest.fixture(scope="session")
+def served_home(loaded_home, tmp_path_factory):
+    home = tmp_path_factory.mktemp("served") / "home"
+    shutil.copytree(
+        loaded_home, home, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock")
+    )
+    (home / "held.py").write_text(HELD_PLUGIN)
+    return home
+
+
+@pytest.fixture(scope="session")
+def server(served_home):
+    """One worker and no token, with features that wait while the test wants them to."""
+    flags = ["-f", "default,held,held_model", "--plugin", "held.py", "--queue", 8]
+    with serving(served_home, *flags) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def deployed(served_home):
+    """Two workers and a token, under a prefix, with a model of the operator's."""
+    store = FeatureStore(served_home)
+    rows = store.read("sample", labels=True).assign(grade=range(30), group=["a", "b"] * 15)
+    train(rows, features="length,@grade,@group", regressor="ridge", store=store).save(
+        served_home / "own.lcp"
+    )
+    flags = [
+        "--workers",
+        2,
+        "--root-path",
+        "/words",
+        "--cors",
+        ORIGIN,
+        "-m",
+        "own.lcp",
+        "-f",
+        "aoa,length",
+    ]
+    with serving(served_home, *flags, LCP_TOKEN=TOKEN, workers=2) as server:
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("needs Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def page(browser):
+    """It fails the test on a script's error, or on a request to anywhere else."""
+    local, faults = ("http://127.0.0.1", "file:", "blob:", "data:"), []
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("request", lambda r: r.url.startswith(local) or faults.append(r.url))
+        yield page
+    assert faults == []

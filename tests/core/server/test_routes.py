@@ -1,0 +1,230 @@
+"""What each route answers, beside what the library does."""
+
+import io
+import json
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pytest
+from fpdf import FPDF
+from servers import ROWS, fault
+
+from lcp_core import FeatureStore, explain, load_model, mark, predict
+
+TEXT = "The court quashed the writ. Its obsequious clerks were glad. " * 100  # several pieces
+
+
+def frame(answer):
+    table = answer.raise_for_status().json()
+    return pd.DataFrame(table["data"], columns=table["columns"], dtype=float)
+
+
+def test_features_equal_the_librarys_however_they_are_cut(server, store):
+    rows = ROWS + store.read("sample")[["sentence", "token"]].to_dict("records") * 3
+    body, expected = {"rows": rows, "features": ["default"]}, store.matrix(rows)
+    answer = server.post("/features", json=body).json()
+    assert answer["columns"] == list(expected)
+    assert answer["data"][1][answer["columns"].index("aoa_years")] is None
+    np.testing.assert_array_equal(np.array(answer["data"], float), expected)
+    parquet = server.post("/features?format=parquet", json=body).content
+    assert pd.read_parquet(io.BytesIO(parquet)).equals(expected)
+    arrow = server.post("/features?format=arrow", json=body).content
+    assert pa.ipc.open_file(arrow).read_pandas().equals(expected)
+    assert server.post("/features", json={"rows": [], "features": ["aoa"]}).json()["data"] == []
+
+
+def test_scores_and_their_shares_equal_the_librarys(server):
+    rows = ROWS * 20
+    scores = frame(server.post("/predict", json={"rows": rows, "threshold": 0.4}))
+    assert scores.to_dict() == predict(rows, threshold=0.4).to_dict()
+    assert frame(server.post("/explain", json={"rows": rows})).to_dict() == explain(rows).to_dict()
+
+
+def test_the_operators_model_reads_its_own_columns(deployed):
+    own = [{"grade": number + 0.125, "group": "ab"[number % 2]} for number in range(40)]
+    rows = [{"token": "writ", "fields": fields} for fields in own]
+    expected = load_model(deployed.home / "own.lcp").predict(
+        [{"token": "writ", **o} for o in own], interval=0.8
+    )
+    assert deployed.get("/features").json()["models"][0] == "own"
+    pd.testing.assert_frame_equal(
+        frame(deployed.post("/predict", json={"rows": rows, "interval": 0.8})), expected
+    )
+    assert "'gr" in fault(deployed.post("/predict", json={"rows": ROWS}))[2]
+    assert fault(deployed.post("/mark", json={"text": "a", "model": "own"}))[:2] == (
+        422,
+        ["body", "model"],
+    )
+
+    unseen = {"token": "writ", "fields": {"grade": 1, "group": "private"}}
+    assert "'private'" in deployed.post("/predict", json={"rows": [unseen]}).json()["notes"][0]
+    assert "private" not in deployed.log()
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {},
+        {"level": "A2"},
+        {"threshold": 0.5, "known": ["quash"]},
+        {"summary": True, "level": "B2"},
+        {"format": "markdown"},
+    ],
+    ids=str,
+)
+def test_marks_and_summaries_equal_the_librarys(server, options):
+    text = f"`lien` {TEXT}"
+    assert (
+        server.post("/mark", json={"text": text, **options}).json() == mark(text, **options) != []
+    )
+
+
+def test_a_request_chooses_its_language(server):
+    body = {"rows": [{"token": "casa"}], "features": ["wordfreq"]}
+    spanish = frame(server.post("/features", json=body | {"language": "Spanish"}))
+    assert spanish.equals(FeatureStore(language="es").matrix(["casa"], "wordfreq"))
+    assert not spanish.equals(frame(server.post("/features", json=body)))
+    assert "aoa" not in [f["name"] for f in server.get("/features?language=es").json()["features"]]
+
+
+def test_a_report_places_marks_in_what_a_reader_sees(server):
+    page = "<p>The <b>court</b> quashed the&nbsp;writ.</p><script>obsequious</script>"
+    report = server.post("/upload?name=case.html&level=B1&known=writs", content=page).json()
+    (found,) = report["marks"]
+    assert page[found["start"] : found["end"]] == report["text"][slice(*found["span"])] == "quashed"
+    assert report["text"][slice(*found["sentence_span"])].startswith("The court")
+    assert found["definition"]
+    assert (report["summary"]["file"], report["summary"]["hard"]) == ("case.html", 1)
+
+
+def test_an_upload_is_marked_as_its_file_is(server):
+    pdf = FPDF()
+    for line in ("A plain first page.", "The court quashed the writ."):
+        pdf.add_page()
+        pdf.set_font("helvetica")
+        pdf.cell(text=line)
+    pdf.output("case.pdf")
+    marks = server.post("/upload?name=case.pdf", content=Path("case.pdf").read_bytes()).json()[
+        "marks"
+    ]
+    expected = mark(Path("case.pdf"))
+    assert [{key: found[key] for key in expected[0]} for found in marks] == expected
+    assert marks[-1]["page"] == 2
+
+
+def test_an_uploads_name_is_never_opened(server, write):
+    secret = write("secret.txt", "The obsequious waiter.")
+    assert (
+        server.post("/upload", params={"name": str(secret)}, content=b"Hello.").json()["text"]
+        == "Hello."
+    )
+
+
+def test_a_bad_upload_is_the_clients_fault(server):
+    bomb = io.BytesIO()
+    with zipfile.ZipFile(bomb, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("word/document.xml", " " * (33 << 20))
+    for query, content, cause in [
+        ("name=a.pdf", b"%PDF-1.4 cut off", "a.pdf is damaged"),
+        ("name=a.docx", bomb.getvalue(), "32 MiB"),
+        ("name=a.txt", b"word " * 200_001, "1,000,000 characters"),
+        ("encoding=nonesuch", b"word", "nonesuch"),
+    ]:
+        status, _, said = fault(server.post(f"/upload?{query}", content=content))
+        assert (status, cause in said) == (422, True), said
+
+
+def test_requests_and_builds_fill_one_cache(server, cli, write):
+    server.post(
+        "/features", json={"rows": [{"token": "zebra"}], "features": ["aoa"]}
+    ).raise_for_status()
+    assert cli.counts(write("list.txt", "zebra\nyak\n"), "-f", "aoa", "--home", server.home)[
+        "aoa"
+    ] == (1, 1)
+
+
+def test_head_is_answered(server):
+    assert [server.head(path).status_code for path in ("/health", "/")] == [200, 200]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_json_may_be_saved_as_windows_saves_it(server, encoding):
+    content = json.dumps({"text": "A writ."}).encode(encoding)
+    assert server.post(
+        "/mark", content=content, headers={"Content-Type": "application/json"}
+    ).json() == mark("A writ.")
+
+
+@pytest.mark.parametrize(
+    ("route", "body", "field", "cause"),
+    [
+        ("/features", {"rows": [{"token": " "}]}, ["rows", 0, "token"], "empty"),
+        ("/features", {"rows": [{"token": "a" * 1001}]}, ["rows", 0, "token"], "1000"),
+        ("/features", {"rows": [{"token": "a"}] * 10_001}, ["rows"], "10000"),
+        ("/features", {"rows": [{"token": "a", "start": 3, "end": 1}]}, ["rows", 0], "start"),
+        ("/features", {"rows": ROWS, "features": ["aao"]}, ["features", 0], "Did you mean 'aoa'"),
+        ("/features", {"rows": ROWS, "features": ["cloze_bert"]}, ["features", 0], "not served"),
+        ("/features", {"rows": ROWS, "features": ["x=aoa"]}, ["features", 0], "not served"),
+        (
+            "/features",
+            {"rows": ROWS, "parameters": {"model": "/etc"}},
+            ["parameters"],
+            "not permitted",
+        ),
+        ("/predict", {"rows": ROWS, "model": "./model.lcp"}, ["model"], "not served"),
+        ("/mark", {"text": "a" * 200_001}, ["text"], "200000"),
+        ("/mark", {"text": "a", "threshold": "high"}, ["threshold"], "number"),
+        ("/mark", {"text": "a", "level": "C2"}, ["level"], "'C1'"),
+        ("/mark", {"text": "a", "format": "latex"}, ["format"], "not served"),
+        ("/mark", {"text": "a", "format": "pdf"}, ["format"], "a string cannot be"),
+        ("/mark", {"text": "a", "language": "Elvish!"}, ["language"], "not a known language"),
+        ("/mark", {"text": "a", "language": "qqq"}, ["language"], "not served"),
+        ("/explain", {"rows": ROWS, "model": "../own"}, ["model"], "not served"),
+        ("/predict", {"rows": ROWS, "probability": True}, ["probability"], "0 and 1"),
+        ("/predict", {"rows": ROWS, "interval": 90}, ["interval"], "less than 1"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_bad_requests_name_the_field_and_the_cause(server, route, body, field, cause):
+    answer = server.post(route, json=body)
+    assert answer.status_code == 422
+    assert answer.json()["detail"][0]["loc"] == ["body", *field]
+    assert cause in answer.json()["detail"][0]["msg"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"{",
+        b"\xff",
+        b"[" * 100_000,
+        b'{"text": "\\ud800"}',
+        b'{"text": "a", "threshold": NaN}',
+        b'{"\\ud800": 1}',
+    ],
+    ids=range(6),
+)
+def test_malformed_bodies_are_the_clients_fault(server, content):
+    answer = server.post("/mark", content=content, headers={"Content-Type": "application/json"})
+    assert answer.is_client_error
+    assert answer.json()["detail"][0]["msg"]
+
+
+def test_a_large_body_is_refused_with_or_without_a_length(server):
+    for content in (b" " * (17 << 20), iter([b" " * (1 << 20)] * 17)):
+        answer = server.post("/mark", content=content, headers={"Content-Type": "application/json"})
+        assert (answer.status_code, answer.json()["detail"][0]["loc"]) == (413, ["body"])
+
+
+def test_schemathesis_finds_no_server_error(server):
+    program = [sys.executable, "-c", "from schemathesis.cli import schemathesis; schemathesis()"]
+    checks = "--checks not_a_server_error,response_schema_conformance --phases examples,fuzzing"
+    flags = [*checks.split(), "--max-examples", "20", "--seed", "1"]
+    command = [*program, "run", f"{server.base_url}/openapi.json", *flags]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert result.returncode == 0, result.stdout
