@@ -51,7 +51,7 @@ class Scorer:
         return Target(word, text[slice(*sentence)], (span[0] - start, span[1] - start))
 
     def score(self, targets: Iterable[Target]) -> "Scores":
-        distinct = list(dict.fromkeys(targets))
+        distinct = sorted(set(targets))  # SQLite reads and writes sorted keys faster
         words, sentences, spans = zip(*distinct, strict=True)
         rows = Rows.located(list(sentences), list(words), spans, self._language)
         return Scores(self, distinct, self.model.inputs(self.plan, rows))
