@@ -3,6 +3,9 @@ BIN := .venv/bin
 TORCH := torch==2.13.0
 TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 LCP := $(BIN)/lcp-features
+MODELS := resources/lcp_resources/models
+COMPLEX := $(foreach task,single multi,complex/$(task)/train complex/$(task)/trial)
+CWI := $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train)
 
 .PHONY: demo test lint docs models rankers vectors
 
@@ -28,13 +31,18 @@ docs: .venv/installed-dev
 	$(LCP) features --markdown --block affixes --home "$$(mktemp -d)" > docs/features.md
 
 # In a new home, so that no lexicon of yours takes the place of the catalogue's.
+models: export LCP_HOME := $(CURDIR)/cache/training
 models: .venv/installed
-	export LCP_HOME="$$(mktemp -d)" && \
-	$(LCP) train $(foreach task,single multi,complex/$(task)/train complex/$(task)/trial) \
-		--recipe shipped -o resources/lcp_resources/models/complex.lcp && \
-	$(LCP) train $(foreach genre,news wikinews wikipedia,cwi2018/$(genre)/train) \
-		--recipe readers -o resources/lcp_resources/models/readers.lcp && \
-	$(BIN)/python benchmarks/levels.py --save resources/lcp_resources/models/levels.lcp
+	rm -rf "$$LCP_HOME"
+	$(LCP) train $(COMPLEX) --recipe complex -o $(MODELS)/complex.lcp
+	$(LCP) train $(COMPLEX) --recipe complex_open -o $(MODELS)/complex_open.lcp
+	$(LCP) train $(CWI) --recipe readers -o $(MODELS)/readers.lcp
+	$(BIN)/python benchmarks/levels.py --save $(MODELS)/levels.lcp
+	$(LCP) train complex/single/train complex/multi/train lexcomspal2 \
+		--recipe multilingual_portable -o $(MODELS)/multilingual.lcp
+	$(LCP) train cwi2018/german/train cwi2018/spanish/train $(CWI) --recipe multilingual \
+		--option leaves=16 --option learning_rate=0.05 --option trees=250 --calibration-folds 1 \
+		-o $(MODELS)/multilingual_readers.lcp
 
 rankers: .venv/installed-dev
 	$(foreach source,wordnet lm,$(LCP) train-ranker benchls --source $(source) \

@@ -7,7 +7,8 @@ from typing import Any
 
 from lcp_core.datasets.reader import DatasetReader
 from lcp_core.matrix import covered
-from lcp_core.orchestrator import Orchestrator, Run
+from lcp_core.orchestrator import Orchestrator
+from lcp_core.planning.batch import Run
 from lcp_core.planning.plan import Plan
 
 

@@ -17,9 +17,7 @@ from lcp_core.datasets.rows import Rows
 from lcp_core.errors import PluginError
 from lcp_core.feature import ContextFeature, FittedFeature, Loaded
 from lcp_core.matrix import Matrix, concatenate
-from lcp_core.planning.batch import BatchResources
-from lcp_core.planning.batch import Run as Run
-from lcp_core.planning.batch import States as States
+from lcp_core.planning.batch import BatchResources, Run
 from lcp_core.planning.binding import BoundFeature, blaming
 from lcp_core.planning.inputs import DistinctInputs
 from lcp_core.planning.memory import LoadedModels, RecentValues

@@ -15,7 +15,8 @@ from lcp_core.datasets.reader import DatasetReader, languages_of
 from lcp_core.errors import LcpError
 from lcp_core.language.codes import ENGLISH, language_code
 from lcp_core.lexicons.store import LexiconStore
-from lcp_core.orchestrator import Orchestrator, Run
+from lcp_core.orchestrator import Orchestrator
+from lcp_core.planning.batch import Run
 from lcp_core.planning.planner import Planner
 from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted
 from lcp_core.provenance import provenance

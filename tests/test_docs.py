@@ -24,7 +24,9 @@ def blocks(page):
 @pytest.mark.parametrize(
     "page", [p for p in PAGES if {"sh", "python"} & {b[1] for b in blocks(p)}], ids=lambda p: p.name
 )
-def test_examples_run(cli, write, page):
+def test_examples_run(cli, write, published, page):
+    if page.name == "tutorial.md":
+        published("lexcomspal2")
     namespace = {}
     for name, language, text in blocks(page):
         if name:

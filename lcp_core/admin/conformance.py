@@ -7,7 +7,7 @@ import numpy as np
 from lcp_core.errors import PluginError
 from lcp_core.feature import Context, ContextFeature, Feature, FittedFeature
 from lcp_core.language.codes import ENGLISH
-from lcp_core.orchestrator import Run
+from lcp_core.planning.batch import Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item, Records, differing_columns
 from lcp_core.planning.selection import FeatureSpec

@@ -12,7 +12,7 @@ from lcp_core._utils.files import in_use, read_stored_json
 from lcp_core.cache import ABOUT, FeatureCache, remove_cache
 from lcp_core.errors import DamagedError, LcpError
 from lcp_core.lexicons.database import StoredLexicon
-from lcp_core.orchestrator import Run
+from lcp_core.planning.batch import Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import decode_key, differing_columns
 from lcp_core.planning.selection import NAME

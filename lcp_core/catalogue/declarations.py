@@ -91,8 +91,9 @@ class Lexicon:
     counts
         The columns that hold counts. Rows for one word add up there, and are averaged elsewhere.
     read
-        Reads files that are not ordinary tables. It yields each word once with its values, and may
-        leave out the last columns for users' replacements to fill.
+        Reads files that are not ordinary tables. It gives each word once with its values, or an
+        Arrow table whose first column is the word. It may leave out the last columns, for users'
+        replacements to fill.
     replaceable
         False where entries hold more than numbers, so that no user's table could stand in.
     language

@@ -41,7 +41,7 @@ def extract(
 ) -> None:
     """Write the feature matrix: an id and the columns."""
     from lcp_core.datasets import writers
-    from lcp_core.orchestrator import Run
+    from lcp_core.planning.batch import Run
     from lcp_core.provenance import provenance
 
     if features and model:

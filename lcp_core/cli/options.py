@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import functools
 import json
-import os
-import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from lcp_core._utils.outputs import check_output as check_output
 from lcp_core.errors import LcpError, missing_extra, warn
 
 if TYPE_CHECKING:
@@ -180,22 +179,3 @@ output_option = click.option("-o", "--output", type=FILE, help="[default: standa
 def home_options(command: Command) -> Command:
     """The options of `with_home`, for a group that makes its store only if no command follows."""
     return _with_options(command, _HOME)
-
-
-def check_output(output: Path | None, *sources: str | None) -> None:
-    """Before the work starts, so that hours of it are not lost to a wrong path."""
-    if output is None:
-        return
-    if output.is_file() and any(_is_same_file(output, source) for source in filter(None, sources)):
-        raise LcpError(f"{output} is also an input. Write to another file.")
-    folder = next(path for path in output.absolute().parents if path.exists())
-    if not (output.exists() and not output.is_file()) and not os.access(folder, os.W_OK | os.X_OK):
-        raise LcpError(f"{output} cannot be written. Check that {folder} is a writable folder.")
-
-
-def _is_same_file(output: Path, source: str) -> bool:
-    try:
-        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
-    except OSError:  # the name of a dataset or a model, or an input that is no file
-        return False
-    return os.path.samestat(status, output.stat())

@@ -52,7 +52,7 @@ def frame_like(
 def clean_frame(data: DatasetReader, *, labels: bool) -> pd.DataFrame:
     import pandas as pd
 
-    labelled = read_labelled([data], needs_context=False) if labels else None
+    labelled = read_labelled(data, needs_context=False) if labels else None
     rows = labelled.rows if labelled else data.read(needs_context=False)
     starts, ends = (pd.array([s and s[end] for s in rows.spans], "Int64") for end in (0, 1))
     table: dict[str, Any] = {"id": rows.ids, "sentence": rows.sentences, "token": rows.targets}

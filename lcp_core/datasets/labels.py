@@ -1,6 +1,5 @@
 """Labelled rows, for training and evaluation. Nothing else reads labels."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -25,8 +24,7 @@ class Labelled:
     classes: NDArray[Any] | None
 
 
-def read_labelled(datasets: Sequence[DatasetReader], *, needs_context: bool = True) -> Labelled:
-    (data,) = datasets
+def read_labelled(data: DatasetReader, *, needs_context: bool = True) -> Labelled:
     for doubt in data.fields.doubts.values():
         raise doubt
     rows = data.read(needs_context=needs_context)

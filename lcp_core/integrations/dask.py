@@ -18,7 +18,8 @@ from distributed import Client, KilledWorker, LocalCluster, WorkerPlugin, as_com
 
 from lcp_core.discovery import Plugin
 from lcp_core.errors import LcpError
-from lcp_core.orchestrator import Computed, Run
+from lcp_core.orchestrator import Computed
+from lcp_core.planning.batch import Run
 from lcp_core.planning.binding import BoundFeature
 from lcp_core.planning.records import Item
 from lcp_core.settings import Parameters, Settings

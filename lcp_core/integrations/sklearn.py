@@ -16,7 +16,7 @@ from lcp_core.matrix import Matrix, spread_names, to_array
 from lcp_core.models.columns import OwnColumn, encode_columns, learn_columns
 from lcp_core.models.fitting import cross_fit
 from lcp_core.models.folds import target_groups
-from lcp_core.orchestrator import Run
+from lcp_core.planning.batch import Run
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import DEFAULT_FEATURES, Wanted, split_own_columns
 from lcp_core.store import FeatureStore

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lcp_core._utils.outputs import check_output
 from lcp_core.datasets import writers
 from lcp_core.datasets.labels import column_numbers
 from lcp_core.datasets.reader import DatasetReader, languages_of
@@ -96,6 +97,8 @@ def evaluate(
         )
     if report and predictions:
         raise LcpError("--report shows a model's features, so it does not go with --predictions.")
+    for written in (output, report):
+        check_output(written, *data, model, predictions)
     format = writers.output_format(Path(output), None) if output else ""
     store = store_for(store, model)
     datasets = open_datasets(store, data, "evaluate")

@@ -68,7 +68,7 @@ class LabelledData:
         weight: str | None = None,
     ) -> None:
         self.datasets, self.group = datasets, group
-        self._read = [read_labelled([data], needs_context=needs_context) for data in datasets]
+        self._read = [read_labelled(data, needs_context=needs_context) for data in datasets]
         scores = _joined([labelled.scores for labelled in self._read])
         classes = _joined([labelled.classes for labelled in self._read])
         if scores is None and classes is None:

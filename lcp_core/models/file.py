@@ -17,7 +17,7 @@ from lcp_core.models.estimator import Estimator
 from lcp_core.models.heads import Heads
 from lcp_core.models.intervals import Calibration
 from lcp_core.models.requirements import Origins, require_plugins
-from lcp_core.orchestrator import States
+from lcp_core.planning.batch import States
 from lcp_core.planning.binding import blaming
 from lcp_core.registry import Registry
 from lcp_core.regressor import State

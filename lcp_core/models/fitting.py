@@ -10,7 +10,8 @@ from lcp_core.datasets.rows import Rows
 from lcp_core.errors import LcpError
 from lcp_core.matrix import Matrix, concatenate, take_rows
 from lcp_core.models.folds import Folds
-from lcp_core.orchestrator import Orchestrator, Run, States
+from lcp_core.orchestrator import Orchestrator
+from lcp_core.planning.batch import Run, States
 from lcp_core.planning.inputs import DistinctInputs
 from lcp_core.planning.plan import Plan, PlannedFeature
 

@@ -22,7 +22,7 @@ from lcp_core.models.heads import Heads, Predictions
 from lcp_core.models.intervals import Calibration, unknown_share
 from lcp_core.models.outcome import Outcome
 from lcp_core.models.shipped import check_licences, default_model, locate_model
-from lcp_core.orchestrator import Run, States
+from lcp_core.planning.batch import Run, States
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import FeatureSpec
 from lcp_core.provenance import provenance

@@ -27,7 +27,7 @@ from lcp_core.models.intervals import Calibration, unknown_share
 from lcp_core.models.model import Model
 from lcp_core.models.outcome import Outcome
 from lcp_core.models.requirements import origins
-from lcp_core.orchestrator import Run, States
+from lcp_core.planning.batch import Run, States
 from lcp_core.planning.plan import Plan
 from lcp_core.planning.selection import Wanted, split_own_columns
 from lcp_core.provenance import provenance

@@ -1,0 +1,27 @@
+"""Refusing an output that cannot be written, or that would destroy an input."""
+
+import os
+import sys
+from pathlib import Path
+
+from lcp_core.errors import LcpError
+
+
+def check_output(output: str | Path | None, *sources: object) -> None:
+    """Before the work starts, so that hours of it are not lost to a wrong path."""
+    if output is None:
+        return
+    output, paths = Path(output), [source for source in sources if isinstance(source, str | Path)]
+    if output.is_file() and any(_is_same_file(output, source) for source in paths):
+        raise LcpError(f"{output} is also an input. Write to another file.")
+    folder = next(path for path in output.absolute().parents if path.exists())
+    if not (output.exists() and not output.is_file()) and not os.access(folder, os.W_OK | os.X_OK):
+        raise LcpError(f"{output} cannot be written. Check that {folder} is a writable folder.")
+
+
+def _is_same_file(output: Path, source: str | Path) -> bool:
+    try:
+        status = os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).expanduser().stat()
+    except OSError:  # the name of a dataset or a model, or an input that is no file
+        return False
+    return os.path.samestat(status, output.stat())
