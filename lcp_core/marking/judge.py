@@ -82,13 +82,14 @@ class Judge:
             lemma = term.phrase or self._families[term.headword].lemma
             verdict = Verdict(hardest.score, _level(term, parts), lemma)
             verdicts.append(verdict)
-            forms = hardest.written, self._families[hardest.written].base, hardest.scored
-            case = Case(*(self._target(scores.scorer, form, word) for form in forms))
-            names = [term.phrase] if term.phrase else [term.spelling, hardest.written]
-            is_known = any(self._known.intersection(self._forms(name)) for name in names)
-            if not is_known and self._is_above(verdict, scores.is_hard(case.scored)):
+            scored = self._target(self._scorer, hardest.scored, word)
+            if self._is_above(verdict, scores.is_hard(scored)) and not self._is_known(
+                term, hardest
+            ):
+                forms = hardest.written, self._families[hardest.written].base
+                written, base = (self._target(self._scorer, form, word) for form in forms)
                 hard.append((term, hardest.written, verdict))
-                cases.append(case)
+                cases.append(Case(written, base, scored))
         for (term, part, verdict), reasons in zip(hard, scores.reasons(cases), strict=True):
             verdict.reasons = _worded(term, part, reasons) or [_estimate(verdict)]
         return verdicts
@@ -122,6 +123,10 @@ class Judge:
             is_higher = LEVELS.index(level_name(verdict.level)) > LEVELS.index(readers_level)
             return is_higher and (threshold is None or shown(verdict.score) >= threshold)
         return by_default if threshold is None else shown(verdict.score) >= threshold
+
+    def _is_known(self, term: Term, hardest: _Part) -> bool:
+        words = [term.phrase] if term.phrase else [term.spelling, hardest.written]
+        return bool(self._known) and any(self._known & {*self._forms(word)} for word in words)
 
     def _known_forms(self) -> set[str]:
         """The list is read as a text is, but in lower case, so that none of it is a name."""

@@ -50,10 +50,11 @@ def _sentences(text: str, reading: Reading) -> Iterator[Sentence]:
     for span in spans:
         tokens, words, previous = _tokens(text, span, reading), [], None
         for token in tokens:
-            if typeset := read(text[token[0] : token[1]]):
+            at, stop = token
+            if typeset := read(text[at:stop]):
                 start, end, cased, term = typeset
                 if cased.islower() or not names.is_name(cased, token, previous, span):
-                    words.append(Word(token[0] + start, token[0] + end, term, span))
+                    words.append(Word(at + start, at + end, term, span))
             previous = token
         if tokens:
             yield Sentence(len(tokens), words)

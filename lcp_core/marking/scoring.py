@@ -3,7 +3,7 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,11 @@ class Target(NamedTuple):
     span: Span
 
 
+@lru_cache(2**15)
+def _alone(word: str) -> Target:
+    return Target(word, word, (0, len(word)))
+
+
 class Case(NamedTuple):
     """A word to give reasons for."""
 
@@ -46,7 +51,7 @@ class Scorer:
     def target(self, word: str, text: str, span: Span, sentence: Span) -> Target:
         """`word`, in the place of a span of the text."""
         if not self.reads_context:
-            return Target(word, word, (0, len(word)))
+            return _alone(word)
         start = sentence[0]
         return Target(word, text[slice(*sentence)], (span[0] - start, span[1] - start))
 

@@ -22,24 +22,17 @@ class Tally:
     def __init__(self) -> None:
         self.words = self.sentences = 0
         self._levels: Counter[float] = Counter()
-        #: The weight of each distinct word of the current passage, and its count of all words.
-        self._passage: dict[str, float] = {}
-        self._passage_words = 0
+        self._passage: list[Verdict] = []
         self._passage_means: list[float] = []
 
     def add(self, sentence: Sentence, verdicts: Sequence[Verdict]) -> None:
         self.words += sentence.length
         self.sentences += 1
-        for verdict in verdicts:
-            if self._passage_words == _PASSAGE_WORDS:
-                self._passage_means.append(fmean(self._passage.values()))
-                self._passage, self._passage_words = {}, 0
-            self._passage_words += 1
-            if verdict.level is None:
-                self._passage[verdict.lemma] = verdict.score
-            else:
-                self._passage[verdict.lemma] = verdict.level**2
-                self._levels[verdict.level] += 1
+        self._levels.update([verdict.level for verdict in verdicts if verdict.level])
+        self._passage += verdicts
+        while len(self._passage) > _PASSAGE_WORDS:
+            self._passage_means.append(_mean_weight(self._passage[:_PASSAGE_WORDS]))
+            del self._passage[:_PASSAGE_WORDS]
 
     @property
     def level(self) -> str | None:
@@ -56,8 +49,8 @@ class Tally:
     @property
     def measures(self) -> tuple[float, float]:
         """The mean weight of a passage's distinct words, and the log of the sentences' length."""
-        means = [*self._passage_means, fmean(self._passage.values())]
-        sizes = [_PASSAGE_WORDS] * len(self._passage_means) + [self._passage_words]
+        means = [*self._passage_means, _mean_weight(self._passage)]
+        sizes = [_PASSAGE_WORDS] * len(self._passage_means) + [len(self._passage)]
         return fmean(means, sizes), math.log(self.words / self.sentences)
 
     def difficulty(self, weights: tuple[float, float, float]) -> float | None:
@@ -67,3 +60,9 @@ class Tally:
         constant, of_words, of_sentences = weights if self._levels else (0, 1, 0)
         words, sentences = self.measures
         return round(constant + of_words * words + of_sentences * sentences, 4)
+
+
+def _mean_weight(passage: Sequence[Verdict]) -> float:
+    """Over its distinct words: of their squared levels or, if they have none, of their scores."""
+    distinct = {verdict.lemma: verdict for verdict in passage}.values()
+    return fmean([word.level**2 if word.level else word.score for word in distinct])
