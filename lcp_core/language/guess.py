@@ -27,7 +27,11 @@ _CLOSE = 25
 def warn_if_other_language(texts: Iterable[str], assumed: Language) -> None:
     """Give one warning if the `texts`, whose beginning alone is read, are plainly not `assumed`."""
     distinct = dict.fromkeys(text[:_SAMPLE_CHARS] for text in islice(texts, _SAMPLE_TEXTS))
-    if found := _other_language(" ".join(distinct)[:_SAMPLE_CHARS], assumed):
+    try:
+        found = _other_language(" ".join(distinct)[:_SAMPLE_CHARS], assumed)
+    except OSError:  # the model is unpacked to a temporary file, and a hint must not end a run
+        return
+    if found:
         warn(
             f"this text is read as {language_name(assumed.name)}, but looks like "
             f"{language_name(found)}. If it is, add --language {found}."

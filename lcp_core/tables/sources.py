@@ -11,6 +11,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -76,7 +77,7 @@ def _file_table(
     if magic == b"\xd0\xcf\x11\xe0":
         raise LcpError(f"{name} is an old or encrypted Excel file. Save it as .xlsx or CSV.")
     text = TextFile(path, name, options.encoding)
-    start = next(iter(text), b"")
+    start = b"".join(islice(text, 2))  # a last line with no end is a block of its own
     if re.match(rb'\s*\{\s*".*\}[ \t]*\n\s*\S', start):
         return records_table(name, partial(_json_lines, text, bad_rows))
     if path.suffix in (".json", ".jsonl") or re.match(rb'\s*(\{\s*"|\[\s*[\[\]{"])', start):

@@ -57,7 +57,7 @@ def test_a_saved_matrix_carries_its_provenance(cli):
         ("aoa", 1),
         ("wordfreq", 1),
     ]
-    assert inside["packages"] == {"wordfreq": "3.1.1"}
+    assert inside["packages"] == {"breame": "0.1.2", "wordfreq": "3.1.1"}
     assert len(inside["lexicons"]["aoa"]["hash"]) == 64
     assert any("Kuperman" in citation for citation in inside["citations"])
 
