@@ -24,6 +24,8 @@ from lcp_core import FeatureStore, mark, predict
 
 BUSY_SECONDS, THROUGHPUT_SECONDS, SOAK_SECONDS = 15, 12, 60
 SOAK_CLIENTS = 16
+#: A model that multiplies in single precision rounds by the size of its batch.
+SCORE_TOLERANCE = 1e-5
 BODY_BYTES = 16 * 2**20
 
 Row = dict[str, Any]
@@ -90,10 +92,12 @@ def refused_bodies(server: Server) -> None:
         return start + item * ((BODY_BYTES - len(start + end)) // len(item)) + end
 
     keys = b",".join(b'"%060d":0' % number for number in range(250_000))
+    long_string = f'"{"a" * 2_000_000}\N{GRINNING FACE}",'.encode()
     bodies = {
         "empty objects": filled(b'{"known":[', b"{},", b"0]}"),
         "short strings": filled(b'{"known":[', b'"ab",', b"0]}"),
         "250,000 unknown keys": b"{" + keys + b"}",
+        "long strings with emoji": filled(b'{"known":[', long_string, b"0]}"),
         "one string with an emoji": filled(b'{"text":"', b"a", '\N{GRINNING FACE}"}'.encode()),
     }
     own, before = Path(f"/proc/{server.process.pid}"), server.process.memory_info().rss
@@ -203,7 +207,8 @@ def soak(server: Server, rows: list[Row], given: list[str]) -> None:
         found = json.loads(answer)
         if route == "/mark":
             return "right" if found == marks[text] else "wrong"
-        same = np.array_equal(np.array(found["data"], float), expected[route][places], True)
+        reach = SCORE_TOLERANCE if route == "/predict" else 0
+        same = np.allclose(np.array(found["data"], float), expected[route][places], 0, reach, True)
         return "right" if same else "wrong"
 
     def client(seed: int) -> Counter[str]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from lcp_core.cli import options
+from lcp_core.cli.suggest import prefer_option, source_option
 from lcp_core.errors import LcpError, missing_extra
 from lcp_core.server.factory import GRACE_SECONDS, QUEUE, create_app
 
@@ -40,6 +41,8 @@ if TYPE_CHECKING:
     help="Serve just these other languages, and download what they need.  "
     "[default: any that needs no download]",
 )
+@source_option
+@prefer_option
 @click.option("--workers", type=click.IntRange(1), default=1, show_default=True, help="Processes.")
 @click.option("--cors", multiple=True, metavar="ORIGIN", help="Let this site's pages call it.")
 @click.option("--root-path", default="", metavar="PATH", help="Its prefix behind a proxy.")

@@ -13,6 +13,13 @@ class Table(BaseModel):
     notes: list[str] = Field([], description="Warnings about the rows, if there are any.")
 
 
+class Suggestions(BaseModel):
+    columns: list[str] = Field(examples=[["id", "rank", "candidate", "score", "complexity"]])
+    data: list[list[float | str]] = Field(
+        description="A row per suggestion. `id` is its input row's number, from 1."
+    )
+
+
 class Mark(BaseModel):
     start: int
     end: int
@@ -26,6 +33,7 @@ class Mark(BaseModel):
     line: int
     column: int
     page: int | None = None
+    suggestions: list[str] = []
 
 
 class Summary(BaseModel):
@@ -56,12 +64,14 @@ class Marking(BaseModel):
     threshold: float | None
     scale: tuple[float, float] = Field(description="The lowest and the highest score.")
     levels: list[str]
+    suggests: bool
 
 
 class Offer(BaseModel):
     features: list[dict[str, Any]]
     sets: list[str]
     models: list[str]
+    sources: list[str] = Field(description="Those of /suggest.")
     language: str
     languages: list[str] = Field(description="Those that are configured, or ready in the home.")
     marking: Marking | None = Field(description="The defaults of /mark, if it has a model.")

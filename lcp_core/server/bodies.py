@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from itertools import islice
 
 from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, ValidationError
@@ -16,7 +15,9 @@ from lcp_core.server.refusals import Refused, busy
 
 #: What all the requests of one worker may hold between them.
 _HELD_BYTES = 16 * schema.BODY_BYTES
-_STRING_OR_OPENER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|([,\[{])', re.DOTALL)
+#: The longest text, in quotes, if each character is written as two escapes.
+_STRING_BYTES = 12 * schema.TEXT_CHARS + 2
+_STRING_OR_OPENER = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|(?P<opener>[,\[{])', re.DOTALL)
 
 
 class Intake:
@@ -49,7 +50,7 @@ def parse(body: bytes, model: type[BaseModel]) -> BaseModel:
     try:
         if (encoding := json.detect_encoding(body)) != "utf-8":
             body = body.decode(encoding).encode()
-        _check_values(body)
+        _check_cost(body)
         given = from_json(body)
     except ValueError as error:
         raise Refused(422, ["body"], f"not valid JSON: {error}") from None
@@ -60,16 +61,18 @@ def parse(body: bytes, model: type[BaseModel]) -> BaseModel:
     raise RequestValidationError([{**fault, "loc": ("body", *fault["loc"])} for fault in faults])
 
 
-def _check_values(body: bytes) -> None:
-    """Parsed, a small value takes up to a hundred times its bytes. So they are counted first."""
-    most = schema.BODY_VALUES
-    if sum(map(body.count, (b",", b"[", b"{"))) <= most:
+def _check_cost(body: bytes) -> None:
+    """Parsed, a small value takes up to a hundred times its bytes, and a string ten times."""
+    most, values = schema.BODY_VALUES, 0
+    if len(body) <= most:
         return
-    # Commas inside strings do not count. Each value brings at most an opener, a key and a string.
-    found = _STRING_OR_OPENER.finditer(body)
-    openers = sum(match.lastindex or 0 for match in islice(found, 3 * most + 1))
-    if openers > most or next(found, None):
-        raise Refused(422, ["body"], f"more than the limit of {most:,} JSON values")
+    for number, found in enumerate(_STRING_OR_OPENER.finditer(body)):
+        values += bool(found["opener"])
+        if values > most or number > 3 * most:  # a value has at most an opener and two strings
+            raise Refused(422, ["body"], f"more than the limit of {most:,} JSON values")
+        if found.end() - found.start() > _STRING_BYTES:
+            cause = f"a text is longer than the limit of {schema.TEXT_CHARS:,} characters"
+            raise Refused(422, ["body"], cause)
 
 
 def _too_large() -> Refused:

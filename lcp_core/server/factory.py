@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from lcp_core.errors import missing_extra
 
@@ -25,6 +25,8 @@ def create_app(
     features: Wanted | None = None,
     models: Mapping[str, str | Path] | None = None,
     languages: Sequence[str] = (),
+    source: str | None = None,
+    prefer: Any = None,
     trust: Sequence[str] = (),
     token: str | None = None,
     no_auth: bool = False,
@@ -45,6 +47,8 @@ def create_app(
     languages
         The only other languages to serve. What they need is downloaded now. By default, any
         language is served as far as it needs no download.
+    source, prefer
+        Where simpler words come from, as for `suggest`. `prefer` holds for the store's language.
     trust
         As for `load_model`.
     token
@@ -76,7 +80,8 @@ def create_app(
     from lcp_core.server.service import Service
     from lcp_core.store import FeatureStore
 
-    service = Service(store or FeatureStore(), features, models or {}, _listed(languages), trust)
+    store, sources = store or FeatureStore(), _listed(source or ())
+    service = Service(store, features, models or {}, _listed(languages), sources, prefer, trust)
     token = token or os.environ.get("LCP_TOKEN")
     return assemble(service, token, no_auth, _listed(cors), root_path, queue)
 

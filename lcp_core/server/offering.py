@@ -9,6 +9,7 @@ from lcp_core.marking.marker import Marker
 from lcp_core.models.model import Model
 from lcp_core.planning.plan import Plan, PlannedFeature
 from lcp_core.server.refusals import Refused, not_served
+from lcp_core.server.suggesters import Suggesters
 from lcp_core.store import FeatureStore
 
 
@@ -19,8 +20,10 @@ class ServedModel(NamedTuple):
 
 
 class Offering:
-    def __init__(self, store: FeatureStore, language: str, plan: Plan) -> None:
-        self.language, self._plan = language, plan
+    def __init__(
+        self, store: FeatureStore, language: str, plan: Plan, suggesters: Suggesters
+    ) -> None:
+        self.language, self._plan, self.suggesters = language, plan, suggesters
         self.models: dict[str, ServedModel] = {}
         #: For `predict` and `mark`: the model to take where a request names none.
         self.defaults: dict[str, str] = {}
@@ -40,6 +43,7 @@ class Offering:
             ],
             "sets": list(self._sets),
             "models": list(self.models),
+            "sources": list(self.suggesters.plans),
             "language": self.language,
             "marking": self._marking() if "mark" in self.defaults else None,
         }
@@ -64,6 +68,14 @@ class Offering:
             raise not_served(name, self.models, "model")
         raise Refused(422, ["body", "model"], self.absent[name or command])
 
+    def model_of_words(self, name: str | None, command: str) -> ServedModel:
+        """One that can score any word, as marks and candidates have no columns of their own."""
+        served = self.model(name, command)
+        if served.model.own_columns:
+            cause = f"'{served.name}' needs columns of your own. Name another model."
+            raise Refused(422, ["body", "model"], cause)
+        return served
+
     def marker(self, served: ServedModel) -> Marker:
         if served.name not in self._markers:
             self._markers[served.name] = Marker(served.model, self.language)
@@ -74,6 +86,7 @@ class Offering:
         return {
             "model": served.name,
             "threshold": served.model.mark_threshold,
+            "suggests": self.suggesters.are_offered,
             "scale": [served.model.heads.lowest, served.model.heads.highest],
             "levels": list(READERS_LEVELS) if self.marker(served).has_levels else [],
         }

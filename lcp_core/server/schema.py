@@ -10,7 +10,6 @@ from lcp_core.language.text import clean_word
 BODY_BYTES = 16 * 2**20
 #: A request with a body this small is a short one, which long ones give way to.
 SHORT_BYTES = 4096
-#: Above the most that the limits below allow.
 BODY_VALUES = 300_000
 ROWS = 10_000
 TEXT_CHARS = 200_000
@@ -34,6 +33,7 @@ def _few_keys(given: Any) -> Any:
 
 
 Name = Annotated[str, Field(max_length=200)]
+Candidate = Annotated[Name, AfterValidator(_not_blank)]
 Offset = Annotated[int, Field(ge=0, le=limits.SENTENCE_CHARS)]
 Number = Annotated[float, Field(allow_inf_nan=False)]
 LanguageName = Annotated[
@@ -102,6 +102,30 @@ class PredictRequest(ExplainRequest):
     probability: bool = Field(False, description="Add the chance of the label 1.")
 
 
+class SuggestRow(Row):
+    candidates: Annotated[list[Candidate], Field(max_length=20, fail_fast=True)] | None = Field(
+        None, description="Your own, to rank in place of a source's. Give them in all rows or none."
+    )
+    below: Number | None = Field(None, description="Give only words of a lower complexity.")
+
+
+class SuggestRequest(_Strict):
+    model_config = _example(rows=_ROWS, n=3)
+
+    rows: list[SuggestRow] = Field(max_length=ROWS, fail_fast=True)
+    language: LanguageName = None
+    n: int = Field(10, ge=1, le=50, description="The most to give for a row.")
+    source: Name | None = Field(None, description="By default, all that are served.")
+    model: Name | None = Field(None, description="It gives the complexity.")
+
+    @model_validator(mode="after")
+    def _of_one_kind(self) -> Self:
+        own = {row.candidates is not None for row in self.rows}
+        if True in own and (False in own or self.source):
+            raise ValueError("with `candidates`, give them in each row, and name no `source`")
+        return self
+
+
 class MarkOptions(_Strict):
     language: LanguageName = None
     level: Literal["A1", "A2", "B1", "B2", "C1"] | None = Field(
@@ -114,6 +138,7 @@ class MarkOptions(_Strict):
         [], max_length=100_000, fail_fast=True, description="Words that the reader knows."
     )
     model: Name | None = None
+    suggest: bool = Field(False, description="Give each mark up to three simpler words.")
     format: Name | None = Field(None, description="Such as `markdown` or `html`.")
 
 

@@ -18,6 +18,7 @@ from lcp_core.planning.selection import Wanted
 from lcp_core.server import schema
 from lcp_core.server.offering import Offering, ServedModel
 from lcp_core.server.refusals import Refused, clients_fault
+from lcp_core.server.suggesters import Suggesters
 from lcp_core.store import FeatureStore
 
 log = logging.getLogger(__name__)
@@ -41,8 +42,11 @@ class Service:
         features: Wanted | None,
         models: Mapping[str, str | Path],
         languages: Sequence[str],
+        sources: list[str],
+        prefer: Any,
         trust: Sequence[str],
     ) -> None:
+        self._sources, self._prefer = sources, prefer
         self.store, self._features = store, features or store.default_features
         store.orchestrator.keep_models, store.orchestrator.progress = True, False
         self._own = {
@@ -99,7 +103,9 @@ class Service:
 
     def _offering(self, code: str, plan: Plan) -> Offering:
         self.store.lexicon_store.language(code)  # fails if its extra is not installed
-        offering = Offering(self.store, code, self._fetched(plan))
+        prefer = self._prefer if code == self._language else None
+        suggesters = Suggesters(self.store, code, self._sources, prefer)
+        offering = Offering(self.store, code, self._fetched(plan), suggesters)
         for name, model in self._own.items():
             if code == self._language or code in trained_languages(model.manifest):
                 offering.models[name] = ServedModel(name, model, self._fetched(model.plan([code])))
@@ -117,7 +123,11 @@ class Service:
             if name not in offering.models:
                 offering.absent[command] = offering.absent[offering.defaults.pop(command)]
         if "mark" in offering.defaults:
-            offering.marker(offering.model(None, "mark"))
+            marker = offering.marker(offering.model(None, "mark"))
+            if prefer is not None:
+                suggesters.for_marks(marker)  # a table that cannot be had is told of now
+        for of_source in suggesters.plans.values():
+            self._fetched(of_source)
         return offering
 
     def _add_shipped(self, name: str, offering: Offering) -> None:
@@ -131,6 +141,8 @@ class Service:
             ):
                 if name not in self._shipped:
                     self._shipped[name] = load_model(name, store=self.store)
+                if self._shipped[name].own_columns:  # a ranker of candidates
+                    return
                 plan = self._fetched(self._shipped[name].plan([code]))
             offering.models[name] = ServedModel(name, self._shipped[name], plan)
         except (DownloadForbidden, UnavailableError) as error:

@@ -1,32 +1,62 @@
 // Each hard word once: on the page, and as a file for a spreadsheet or for flash cards.
-import { fill, levelBadge, make } from "./dom.js";
+import { element, fill, levelBadge, make } from "./dom.js";
+import { addSuggestions } from "./simpler.js";
 
-/** An entry is its lemma's first mark, with a count. */
-function entries(marks, language) {
+const WORDS_AT_ONCE = 24;
+
+let entries = []; // for each lemma: { mark, count, node }, where the mark is its first
+let completing = { stop: new AbortController(), done: null };
+
+export function showGlossary(marks, offer) {
   const found = new Map();
   for (const mark of marks) {
-    if (!found.has(mark.lemma)) found.set(mark.lemma, { ...mark, count: 0 });
+    if (!found.has(mark.lemma)) found.set(mark.lemma, { mark, count: 0, node: make("div", {}) });
     found.get(mark.lemma).count += 1;
   }
-  const { compare } = new Intl.Collator(language);
-  return [...found.values()].sort((a, b) => compare(a.lemma, b.lemma));
+  const { compare } = new Intl.Collator(offer.language);
+  entries = [...found.values()].sort((a, b) => compare(a.mark.lemma, b.mark.lemma));
+  for (const entry of entries) draw(entry, offer.language);
+  fill("entries", entries.map((entry) => entry.node));
+  stopGlossary();
+  const stop = new AbortController();
+  completing = { stop, done: complete(entries, offer, stop.signal) };
 }
 
-export function showGlossary(marks, language) {
-  const shown = entries(marks, language).map(({ lemma, level, definition, suggestions }) =>
-    make(
-      "div", {},
-      make("dt", {}, make("b", { lang: language }, lemma), " ", level ? levelBadge(level) : ""),
-      make("dd", {}, definition ?? ""),
-      suggestions?.length ? make("dd", { class: "hint" }, `Simpler: ${suggestions.join(", ")}`) : "",
-    ),
+export const stopGlossary = () => completing.stop.abort();
+
+/** It resolves once every entry has its simpler words, or they cannot be had. */
+export async function glossaryIsComplete() {
+  const { done } = completing;
+  await done;
+  if (done !== completing.done) await glossaryIsComplete();
+}
+
+function draw({ mark: { lemma, level, definition, suggestions }, node }, language) {
+  node.replaceChildren(
+    make("dt", {}, make("b", { lang: language }, lemma), " ", level ? levelBadge(level) : ""),
+    make("dd", {}, definition ?? ""),
+    suggestions?.length ? make("dd", { class: "hint" }, `Simpler: ${suggestions.join(", ")}`) : "",
   );
-  fill("entries", shown);
 }
 
-export function downloadGlossary(marks, language) {
-  const rows = entries(marks, language).map((entry) => [
-    entry.lemma, entry.definition, entry.level, entry.context, entry.count, entry.suggestions?.join(", "),
+async function complete(all, offer, signal) {
+  let status = "";
+  try {
+    for (let done = 0; done < all.length && !signal.aborted; done += WORDS_AT_ONCE) {
+      element("glossary-status").textContent = `Finding simpler words: ${done} of ${all.length}…`;
+      const some = all.slice(done, done + WORDS_AT_ONCE);
+      await addSuggestions(some.map((entry) => entry.mark), offer, signal);
+      for (const entry of some) draw(entry, offer.language);
+    }
+  } catch (error) {
+    status = `Some simpler words are missing. ${error.message}`;
+  }
+  if (!signal.aborted) element("glossary-status").textContent = status;
+}
+
+export function downloadGlossary() {
+  const rows = entries.map(({ mark, count }) => [
+    mark.lemma, mark.definition, mark.level, mark.context, count, mark.suggestions?.join(", "),
   ]);
   download("glossary.csv", ["lemma", "definition", "level", "sentence", "count", "suggestions"], rows);
 }

@@ -1,7 +1,7 @@
 // A report on the page: its summary, its text, and moving among its hard words.
 import { inPageTerms } from "./api.js";
 import { counted, element, fill, levelBadge, make } from "./dom.js";
-import { downloadGlossary, downloadMarks, showGlossary } from "./glossary.js";
+import { downloadGlossary, downloadMarks, glossaryIsComplete, showGlossary, stopGlossary } from "./glossary.js";
 import { knownWords, setKnown } from "./memory.js";
 import { hideWord, showWord } from "./word.js";
 
@@ -14,6 +14,7 @@ let readersLevel = null;
 let characters = []; // code points, which is what the server's offsets count
 let hard = []; // the marks of words that the reader does not know, each with its `node`
 let place = 0; // the one of them that Tab stops at
+let waiting = null; // a download or a print, for the glossary's simpler words
 
 const slice = (start, end) => characters.slice(start, end).join("");
 const oneLine = (text) => text.replace(/\s+/g, " ").trim();
@@ -37,6 +38,7 @@ export function showReport(newReport, newOffer, level) {
 
 export function hideReport() {
   report = null;
+  stopGlossary();
   hideWord();
   element("results").hidden = true;
 }
@@ -47,7 +49,7 @@ function draw() {
   hideWord();
   drawText();
   drawSummary();
-  showGlossary(hard, report.language);
+  showGlossary(hard, offer);
   element("glossary").hidden = element("keys").hidden = !hard.length;
   element("download-glossary").disabled = element("download-marks").disabled = !hard.length;
 }
@@ -126,6 +128,16 @@ function changeKnown(language, lemma, isKnown) {
   element("status").textContent = `“${lemma}” will ${isKnown ? "no longer be marked" : "be marked again"}.`;
 }
 
+/** A second click during the wait takes the place of the first. */
+async function withWholeGlossary(action) {
+  const asked = (waiting = { report });
+  element("status").textContent = "Finishing the glossary…";
+  await glossaryIsComplete();
+  if (waiting !== asked || report !== asked.report) return;
+  element("status").textContent = "The glossary is ready.";
+  action();
+}
+
 element("marked").addEventListener("click", ({ target }) => {
   if (target.dataset.place) moveTo(Number(target.dataset.place), true);
 });
@@ -151,6 +163,6 @@ element("know").addEventListener("click", () => {
   if (hard.length) moveTo(hard.filter((mark) => mark.start < start).length, false);
   else element("print").focus();
 });
-element("download-glossary").addEventListener("click", () => downloadGlossary(hard, report.language));
+element("download-glossary").addEventListener("click", () => withWholeGlossary(downloadGlossary));
 element("download-marks").addEventListener("click", () => downloadMarks(hard));
-element("print").addEventListener("click", () => print());
+element("print").addEventListener("click", () => withWholeGlossary(print));

@@ -1,6 +1,7 @@
 // The panel on one word.
 import { ask } from "./api.js";
 import { element, fill, make, sentenceCase } from "./dom.js";
+import { addSuggestions } from "./simpler.js";
 
 let shown = null; // { mark, offer }
 
@@ -16,15 +17,27 @@ export function showWord(mark, offer) {
   const about = [isForm && `a form of “${mark.lemma}”`, mark.page && `page ${mark.page}`];
   element("about").textContent = sentenceCase(about.filter(Boolean).join(" · "));
   element("definition").textContent = sentenceCase(mark.definition ?? "");
-  element("simpler-part").hidden = !mark.suggestions?.length;
-  fill("simpler", (mark.suggestions ?? []).map((word) => make("li", { lang: offer.language }, word)));
   fill("reasons", mark.reasons.map((reason) => make("li", {}, sentenceCase(reason))));
+  showSimplerWords();
   showMeasurements();
 }
 
 export function hideWord() {
   shown = null;
   element("details").hidden = true;
+}
+
+async function showSimplerWords() {
+  const asked = shown;
+  const { mark, offer } = asked;
+  element("simpler-part").hidden = !offer.marking.suggests;
+  element("simpler-status").textContent = "Looking…";
+  fill("simpler", []);
+  const failure = await addSuggestions([mark], offer).catch((error) => error.message);
+  if (shown !== asked) return;
+  const words = mark.suggestions ?? [];
+  element("simpler-status").textContent = failure ?? (words.length ? "" : "None was found.");
+  fill("simpler", words.map((word) => make("li", { lang: offer.language }, word)));
 }
 
 /** They are fetched only once they are unfolded. */

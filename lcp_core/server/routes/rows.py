@@ -1,7 +1,7 @@
 """The routes that take rows, and the one that lists what they may ask for."""
 
 import io
-import time
+import math
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -11,28 +11,23 @@ from fastapi import APIRouter, Query
 from starlette.responses import Response
 
 from lcp_core.datasets import writers
-from lcp_core.datasets.reader import DatasetReader
 from lcp_core.datasets.rows import Rows
-from lcp_core.language.text import slug
 from lcp_core.matrix import Matrix, concatenate, take_rows
-from lcp_core.models.columns import OwnColumn, encode_columns
 from lcp_core.planning.plan import Plan
 from lcp_core.provenance import provenance
 from lcp_core.server import answers, schema
 from lcp_core.server.calls import Call, ThisCall, WorkRoute, as_json, json_response
-from lcp_core.server.lanes import Job, Result
+from lcp_core.server.lanes import Job
 from lcp_core.server.offering import ServedModel
 from lcp_core.server.refusals import Refused, clients_fault
+from lcp_core.server.tables import in_pieces, json_table, read_rows
 from lcp_core.store import FeatureStore
-from lcp_core.tables.cells import Cells
-from lcp_core.tables.options import ReadOptions
+from lcp_core.suggesting.suggester import Suggester, Suggestion
 
 router = APIRouter(route_class=WorkRoute)
 
 _MEDIA = {"parquet": "application/vnd.apache.parquet", "arrow": "application/vnd.apache.arrow.file"}
-_OWN_FIELDS = ("token", "sentence", "start", "end", "corpus")
-_PIECE_SECONDS = 0.025
-_FEWEST_ROWS, _MOST_ROWS, _MOST_PRETRAINED_ROWS = 16, 1024, 64
+_SUGGESTED = ("id", "rank", "candidate", "score", "complexity")
 
 
 @router.get("/features", response_model=answers.Offer)
@@ -60,14 +55,15 @@ async def features(
         raise Refused(422, ["query", "format"], cause)
 
     def job() -> Job[Response]:
-        rows, _ = _read(body.rows, store, offering.language, plan)
+        rows, _ = read_rows(body.rows, store, offering.language, plan)
 
         def matrix(piece: Rows, _place: slice) -> Matrix:
             return store.orchestrator.matrix(plan, piece)
 
         if format == "json":
-            return (yield from _table(rows, plan, matrix, call))
-        whole, file = concatenate((yield from _in_pieces(rows, plan, matrix))), io.BytesIO()
+            return (yield from json_table(rows, plan, matrix, call.notes))
+        pieces = yield from in_pieces(rows, matrix, slow=plan.needs_models)
+        whole, file = concatenate(pieces), io.BytesIO()
         writers.write_stream([whole], file, format, partial(_public_provenance, plan, store))
         return Response(file.getvalue(), media_type=_MEDIA[format])
 
@@ -94,6 +90,46 @@ async def explain(body: schema.ExplainRequest, call: ThisCall) -> Response:
     )
 
 
+@router.post("/suggest", response_model=answers.Suggestions)
+async def suggest(body: schema.SuggestRequest, call: ThisCall) -> Response:
+    """Simpler words for each row's target, best first. Check them: one can change the meaning."""
+    offering = await call.offering(body.language)
+    _, model, plan = offering.model_of_words(body.model, "predict")
+    own = any(row.candidates is not None for row in body.rows)
+    pretrained = plan.needs_models or (not own and offering.suggesters.need_models(body.source))
+
+    def job() -> Job[Response]:
+        suggester = offering.suggesters.for_rows(model, body.source, own)
+
+        def lines(piece: Rows, place: slice) -> list[tuple[object, ...]]:
+            found = _suggestions(suggester, piece, body.rows[place], body.n)
+            return [
+                (number, rank, candidate, round(score, 4), round(complexity, 4))
+                for number, of_row in enumerate(found, place.start + 1)
+                for rank, (candidate, score, complexity) in enumerate(of_row, 1)
+            ]
+
+        rows, _ = read_rows(body.rows, model.store, offering.language, plan)
+        pieces = yield from in_pieces(rows, lines, slow=True)
+        data = [line for piece in pieces for line in piece]
+        return json_response(as_json({"columns": _SUGGESTED, "data": data}))
+
+    return await call.run(job(), pretrained=pretrained)
+
+
+def _suggestions(
+    suggester: Suggester, rows: Rows, given: Sequence[schema.SuggestRow], count: int
+) -> list[list[Suggestion]]:
+    if not given:
+        return []
+    ceilings = [math.inf if row.below is None else row.below for row in given]
+    if given[0].candidates is not None:
+        ranked = suggester.rank(rows, [row.candidates or [] for row in given], count)
+        pairs = zip(ranked, ceilings, strict=True)
+        return [[found for found in own if found.complexity < below] for own, below in pairs]
+    return suggester.easier(rows, count, ceilings)
+
+
 async def _apply_model(
     body: schema.ExplainRequest, call: Call, columns: Callable[[ServedModel, Matrix], Matrix]
 ) -> Response:
@@ -101,74 +137,14 @@ async def _apply_model(
     _, model, plan = served = offering.model(body.model, "predict")
 
     def job() -> Job[Response]:
-        rows, own = _read(body.rows, model.store, offering.language, plan, model.own_columns)
+        rows, own = read_rows(body.rows, model.store, offering.language, plan, model.own_columns)
 
         def matrix(piece: Rows, place: slice) -> Matrix:
             return columns(served, model.inputs(plan, piece, take_rows(own, place)))
 
-        return (yield from _table(rows, plan, matrix, call))
+        return (yield from json_table(rows, plan, matrix, call.notes))
 
     return await call.run(job(), pretrained=plan.needs_models)
-
-
-def _read(
-    given: Sequence[schema.Row],
-    store: FeatureStore,
-    language: str,
-    plan: Plan,
-    own_columns: Sequence[OwnColumn] = (),
-) -> tuple[Rows, Matrix]:
-    """Through the same reader as any table, so that targets are found in the same way."""
-    table = {name: [getattr(row, name) for row in given] for name in _OWN_FIELDS}
-    for header in {column.header for column in own_columns} - {*_OWN_FIELDS, "language"}:
-        if given and not any(header in row.fields for row in given):
-            cause = f"the model needs '{header}' in each row's `fields`"
-            raise Refused(422, ["body", "rows", 0, "fields"], cause)
-        table[header] = [str(row.fields.get(header, "")) for row in given]
-    with clients_fault("body", "rows"):
-        data = DatasetReader(table, store.registry, store.home, language, ReadOptions(decimal="."))
-        rows = data.read(needs_context=False)
-        own = encode_columns(own_columns, data, rows)
-    needed = {name for bound in plan.all_bounds() for name in bound.needs.fields}
-    for name in needed.difference(_OWN_FIELDS):
-        by_slug = ({slug(key): value for key, value in row.fields.items()} for row in given)
-        rows.fields[name] = Cells.of([str(fields.get(name, "")) for fields in by_slug])
-    return rows, own
-
-
-def _in_pieces(rows: Rows, plan: Plan, work: Callable[[Rows, slice], Result]) -> Job[list[Result]]:
-    """A piece is sized by the one before, since a cached row can cost a thousandth of a new one."""
-    most = _MOST_PRETRAINED_ROWS if plan.needs_models else _MOST_ROWS
-    results: list[Result] = []
-    done, size, quickest = 0, _FEWEST_ROWS, float("inf")
-    while True:
-        started, end = time.perf_counter(), min(done + size, len(rows))
-        piece = rows if end - done == len(rows) else rows.take(range(done, end))
-        results.append(work(piece, slice(done, end)))
-        if end == len(rows):
-            return results
-        took = time.perf_counter() - started
-        quickest = min(quickest, took)
-        # Where even the smallest piece is slow, that is a cost for each call, and is to be spread.
-        fitting = int(size * max(_PIECE_SECONDS, 2 * quickest) / took)
-        done, size = end, max(_FEWEST_ROWS, min(fitting, 4 * size, most))
-        yield
-
-
-def _table(
-    rows: Rows, plan: Plan, matrix: Callable[[Rows, slice], Matrix], call: Call
-) -> Job[Response]:
-    """Each piece is written out as it is computed, for that takes as long."""
-
-    def written(piece: Rows, place: slice) -> tuple[list[str], bytes]:
-        found = matrix(piece, place)
-        columns = (writers.as_decimals(values).tolist() for values in found.values())
-        return list(found), as_json(list(zip(*columns, strict=True)))[1:-1]
-
-    pieces = yield from _in_pieces(rows, plan, written)
-    names, data = as_json(pieces[0][0]), b",".join(data for _, data in pieces)
-    notes = b',"notes":' + as_json(call.notes) if call.notes else b""
-    return json_response(b'{"columns":%b,"data":[%b]%b}' % (names, data, notes))
 
 
 def _public_provenance(plan: Plan, store: FeatureStore) -> dict[str, Any]:

@@ -18,7 +18,8 @@ from lcp_core.server.refusals import Refused, clients_fault, not_served
 
 router = APIRouter(route_class=WorkRoute)
 
-_PIECE_SENTENCES, _PRETRAINED_PIECE_SENTENCES = 60, 2
+_PIECE_SENTENCES, _PRETRAINED_PIECE_SENTENCES = 25, 2
+_PIECE_MARKS = 16
 _FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
 
 
@@ -69,10 +70,8 @@ async def _marked(
     document: Document, options: schema.MarkOptions, call: Call, *, reporting: bool = False
 ) -> Marking:
     offering = await call.offering(options.language)
-    served = offering.model(options.model, "mark")
-    if served.model.own_columns:
-        raise Refused(422, ["body", "model"], "it needs columns that a text does not have")
-    pretrained = served.plan.needs_models
+    served = offering.model_of_words(options.model, "mark")
+    pretrained = served.plan.needs_models or (options.suggest and offering.suggesters.need_models())
     size = _PRETRAINED_PIECE_SENTENCES if pretrained else _PIECE_SENTENCES
 
     def job() -> Job[Marking]:
@@ -82,6 +81,7 @@ async def _marked(
                 f"words have no levels here in {language_name(marker.language)}; use `threshold`"
             )
             raise Refused(422, ["body", "level"], cause)
+        suggester = offering.suggesters.for_marks(marker) if options.suggest else None
         if reporting:
             marker.check_language(document)
         marking = Marking(document, marker.reading)
@@ -92,6 +92,10 @@ async def _marked(
             for new in marking.marks[earlier:] if reporting else ():
                 new.update(_for_a_reader(new, marking))
             yield
+        if suggester:
+            for first in range(0, len(marking.marks), _PIECE_MARKS):
+                suggester.add_to(marking, marking.marks[first : first + _PIECE_MARKS])
+                yield
         return marking
 
     return await call.run(job(), pretrained=pretrained)

@@ -261,6 +261,15 @@ def test_configured_languages_are_served_and_no_others():
     assert (
         "read as English" in client.post("/report", json={"text": SPANISH * 3}).json()["notes"][0]
     )
+    assert "no source" in fault(client.post("/suggest", json={"rows": ROWS, "language": "es"}))[2]
+
+
+def test_the_operators_preferred_words_come_first():
+    client = TestClient(create_app(features="length", prefer={"writ": ["court order"]}))
+    (found,) = client.post("/mark", json={"text": "A writ.", "suggest": True}).json()
+    assert found["suggestions"][0] == "court order"
+    with pytest.raises(LcpError, match="nonesuch"):
+        create_app(features="length", prefer="nonesuch.csv")
 
 
 def test_a_commercial_server_offers_only_what_is_allowed():
@@ -272,6 +281,8 @@ def test_a_commercial_server_offers_only_what_is_allowed():
     assert (
         client.post("/mark", json={"text": "The court quashed it."}).json()[0]["text"] == "quashed"
     )
+    assert client.post("/suggest", json={"rows": [{"token": "ferocious"}]}).json()["data"]
+    assert client.post("/predict", json={"rows": ROWS}).is_success
     assert (
         "--commercial" in fault(client.post("/predict", json={"rows": ROWS, "model": "complex"}))[2]
     )

@@ -77,15 +77,17 @@ def test_work_stops_when_its_client_leaves(server):
     assert 0 < len(server.computed()) < 100
 
 
-def test_a_refused_body_costs_little_more_than_its_size():
+def test_a_refused_body_costs_little_more_than_its_size(monkeypatch):
+    monkeypatch.setattr("lcp_core.server.schema.BODY_VALUES", 30_000)  # tracing is slow
     client = TestClient(create_app(features="length"))
-    size = 2**23
-    keys = ",".join(f'"{number}":0' for number in range(250_000))
+    size = 2**22
+    keys = ",".join(f'"{number}":0' for number in range(25_000))
     for content, cause in [
-        ('{"rows":[' + "{}," * (size // 3) + "{}]}", "300,000 JSON values"),
-        ('{"rows":[' + '"\\\\",' * (size // 5) + "1]}", "300,000 JSON values"),
-        ('{"rows":[' + "{}," * 140_000 + "{}]}", "required"),
+        ('{"rows":[' + "{}," * (size // 3) + "{}]}", "30,000 JSON values"),
+        ('{"rows":[' + '"\\\\",' * (size // 5) + "1]}", "30,000 JSON values"),
+        ('{"rows":[' + "{}," * 14_000 + "{}]}", "required"),
         ('{"rows":[{"token":"a","fields":{' + keys + "}}]}", "20 keys"),
+        ('{"language":"' + "a" * size + '\N{GRINNING FACE}"}', "200,000 characters"),
         ("{" + keys + "}", "20 keys"),
     ]:
         encoded = content.encode()

@@ -159,6 +159,18 @@ def test_a_word_opens_with_its_features_described_and_folded(page, store):
     expect(page.locator("#values")).not_to_contain_text(column["name"])
 
 
+def test_simpler_words_are_in_the_panel_and_the_glossary(page):
+    text = "A ferocious storm came."
+    (found,) = mark(text, level="B1", suggest=True)
+    marked(page, text).click()
+    assert found["suggestions"]
+    expect(page.locator("#simpler li")).to_have_text(found["suggestions"])
+    assert downloaded(page, "Download glossary")[0]["suggestions"] == ", ".join(
+        found["suggestions"]
+    )
+    expect(page.locator("#entries")).to_contain_text(found["suggestions"][0])
+
+
 def test_on_a_phone_the_panel_leaves_its_word_in_sight_and_closes(page):
     page.set_viewport_size(PHONE)
     hard = marked(page, f"{TEXT} " * 10)

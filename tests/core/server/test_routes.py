@@ -14,9 +14,11 @@ import pytest
 from fpdf import FPDF
 from servers import ROWS, fault
 
-from lcp_core import FeatureStore, explain, load_model, mark, predict
+from lcp_core import FeatureStore, explain, load_model, mark, predict, suggest
 
 TEXT = "The court quashed the writ. Its obsequious clerks were glad. " * 100  # several pieces
+#: Products in single precision round by the size of their batch.
+NEARLY = {"atol": 1e-5, "rtol": 0, "check_dtype": False}
 
 
 def frame(answer):
@@ -41,8 +43,9 @@ def test_features_equal_the_librarys_however_they_are_cut(server, store):
 def test_scores_and_their_shares_equal_the_librarys(server):
     rows = ROWS * 20
     scores = frame(server.post("/predict", json={"rows": rows, "threshold": 0.4}))
-    assert scores.to_dict() == predict(rows, threshold=0.4).to_dict()
-    assert frame(server.post("/explain", json={"rows": rows})).to_dict() == explain(rows).to_dict()
+    pd.testing.assert_frame_equal(scores, predict(rows, threshold=0.4), **NEARLY)
+    shares = frame(server.post("/explain", json={"rows": rows}))
+    pd.testing.assert_frame_equal(shares, explain(rows), **NEARLY)
 
 
 def test_the_operators_model_reads_its_own_columns(deployed):
@@ -81,6 +84,29 @@ def test_marks_and_summaries_equal_the_librarys(server, options):
     text = f"`lien` {TEXT}"
     assert (
         server.post("/mark", json={"text": text, **options}).json() == mark(text, **options) != []
+    )
+
+
+def test_simpler_words_equal_the_librarys(server):
+    def asked(rows, **options):
+        table = server.post("/suggest", json={"rows": rows, **options}).raise_for_status().json()
+        return [dict(zip(table["columns"], line, strict=True)) for line in table["data"]]
+
+    rows = [
+        ROWS[1] | {"start": 2, "end": 8},
+        {"sentence": "A ferocious storm came.", "token": "ferocious"},
+    ] * 10
+    expected = suggest(rows, 3).astype({"id": int})
+    pd.testing.assert_frame_equal(
+        pd.DataFrame(asked(rows, n=3)), expected, **NEARLY | {"atol": 2e-4}
+    )
+    own = [{"token": "purchase", "candidates": ["procure", "buy"]}]
+    assert [line["candidate"] for line in asked(own)] == ["buy", "procure"]
+    assert asked([own[0] | {"below": asked(own)[1]["complexity"] - 0.001}]) == asked(own)[:1]
+    assert asked([]) == []
+    text = "A ferocious storm shattered it. " * 10
+    assert server.post("/mark", json={"text": text, "suggest": True}).json() == mark(
+        text, suggest=True
     )
 
 
@@ -184,6 +210,9 @@ def test_json_may_be_saved_as_windows_saves_it(server, encoding):
         ("/mark", {"text": "a", "format": "pdf"}, ["format"], "a string cannot be"),
         ("/mark", {"text": "a", "language": "Elvish!"}, ["language"], "not a known language"),
         ("/mark", {"text": "a", "language": "qqq"}, ["language"], "not served"),
+        ("/suggest", {"rows": ROWS, "source": "lm"}, ["source"], "not served"),
+        ("/suggest", {"rows": ROWS, "prefer": "words.csv"}, ["prefer"], "not permitted"),
+        ("/suggest", {"rows": [*ROWS, {"token": "a", "candidates": ["b"]}]}, [], "each row"),
         ("/explain", {"rows": ROWS, "model": "../own"}, ["model"], "not served"),
         ("/predict", {"rows": ROWS, "probability": True}, ["probability"], "0 and 1"),
         ("/predict", {"rows": ROWS, "interval": 90}, ["interval"], "less than 1"),
