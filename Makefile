@@ -44,6 +44,7 @@ models: .venv/installed
 		--option leaves=16 --option learning_rate=0.05 --option trees=250 --calibration-folds 1 \
 		-o $(MODELS)/multilingual_readers.lcp
 
+# After any change to a source of simpler words, or to the word vectors.
 rankers: .venv/installed-dev
 	$(foreach source,wordnet lm,$(LCP) train-ranker benchls --source $(source) \
 		-o plugins/lcp_plugins/substitutes/$(source).lcp &&) true

@@ -35,15 +35,17 @@ class Source(ContextFeature):
     evidence
         The name and the description of each number, beside `fit`, that a candidate may have.
         One that a candidate lacks is 0.
+    rising
+        The evidence of which more can only be better. A ranker is held to that.
     most
         How many candidates are kept for a target: those with the highest `fit`.
     least_fit
-        Where `fit` is the score, a candidate below this is not good enough.
+        A candidate whose `fit` is lower is not good enough.
     ranker
         A model file from `train_ranker`, which scores the evidence. Without one, and under
         `--commercial` if its training data is not open, the score is `fit`.
     least_score
-        Where a ranker scores, a candidate below this is not good enough.
+        Nor is one whose ranker's score is lower.
     repeatable
         False if rounding can change the order of candidates from one run to the next.
 
@@ -59,6 +61,7 @@ class Source(ContextFeature):
 
     is_default: bool = False
     evidence: Mapping[str, str] = {}
+    rising: Sequence[str] = ()
     most: int = 40
     least_fit: float = 0.0
     ranker: Path | None = None

@@ -17,6 +17,9 @@ from lcp_core.store import FeatureStore
 Ranker = Model | str | Path
 #: As a ranker's name, it stands for the source's own rule.
 RULE = "rule"
+BEHIND = "_behind_best"
+#: A score of 1 is kept for a user's preferred words.
+_HIGHEST_SCORE = 0.999
 
 
 class Proposed(NamedTuple):
@@ -25,6 +28,15 @@ class Proposed(NamedTuple):
     owners: NDArray[Any]
     texts: list[str]
     evidence: Matrix
+
+    def inputs(self) -> Matrix:
+        """What a ranker reads: the evidence, and how far each number is from its row's highest."""
+        inputs = dict(self.evidence)
+        for name, values in self.evidence.items():
+            highest = np.full(self.owners.max(initial=0) + 1, -np.inf)
+            np.maximum.at(highest, self.owners, values)
+            inputs[name + BEHIND] = values - highest[self.owners]
+        return inputs
 
 
 class BoundSource:
@@ -53,14 +65,18 @@ class BoundSource:
 
     def scored(self, rows: Rows) -> list[dict[str, float]]:
         """For each row, the candidates that are good enough, with their scores."""
-        owners, texts, evidence = self.proposed(rows)
-        scores, least = evidence[FIT], self.source.least_fit
+        proposed = self.proposed(rows)
+        scores = proposed.evidence[FIT]
+        is_good = scores >= self.source.least_fit
         if self._ranker:
-            inputs = {c.names[0]: evidence[c.header] for c in self._ranker.own_columns}
-            scores, least = self._ranker.heads.predict(inputs).scores, self.source.least_score
+            inputs = proposed.inputs()
+            columns = {c.names[0]: inputs[c.header] for c in self._ranker.own_columns}
+            scores = self._ranker.heads.predict(columns).scores
+            is_good &= scores >= self.source.least_score
         found: list[dict[str, float]] = [{} for _ in range(len(rows))]
-        for place in np.flatnonzero(scores >= least):
-            found[owners[place]][texts[place]] = float(scores[place])
+        for place in np.flatnonzero(is_good):
+            score = min(float(scores[place]), _HIGHEST_SCORE)
+            found[proposed.owners[place]][proposed.texts[place]] = score
         return found
 
     def _load(self, given: Ranker | None) -> Model | None:
@@ -73,7 +89,7 @@ class BoundSource:
             if given:
                 raise
             return None
-        known = {f"@{name}" for name in (FIT, *self.source.evidence)}
+        known = {f"@{name}{end}" for name in (FIT, *self.source.evidence) for end in ("", BEHIND)}
         if others := [name for name in ranker.features if name not in known]:
             raise LcpError(
                 f"the ranker reads {first_few(others)}, which the source '{self.source.name}' does "

@@ -10,12 +10,13 @@ from lcp_core.language.text import lexicon_key
 from lcp_core.models.model import Model
 from lcp_core.models.training import train
 from lcp_core.provenance import provenance
+from lcp_core.source import FIT
 from lcp_core.store import FeatureStore
 from lcp_core.suggesting.metrics import gold_lists
-from lcp_core.suggesting.ranking import RULE, BoundSource
+from lcp_core.suggesting.ranking import BEHIND, RULE, BoundSource
 from lcp_core.suggesting.suggester import standing_alone
 
-_OPTIONS = {"trees": 300, "learning_rate": 0.035, "leaves": 14, "leaf_rows": 40}
+_OPTIONS = {"trees": 200, "learning_rate": 0.05, "leaves": 14, "leaf_rows": 40}
 #: A right candidate counts 1, and this much more if it is the annotators' first.
 _FIRST_BONUS = 2
 
@@ -52,7 +53,8 @@ def train_ranker(data: Any, source: str, *, store: FeatureStore | None = None) -
     bound = BoundSource(store, source, language, RULE)
     rows = standing_alone(dataset.read(needs_context="sentence" in dataset.columns))
     gold = gold_lists(dataset, rows)
-    owners, texts, evidence = bound.proposed(rows)
+    proposed = bound.proposed(rows)
+    owners, texts, inputs = proposed.owners, proposed.texts, proposed.inputs()
     ranks = np.array([_rank(text, gold[owner]) for owner, text in zip(owners, texts, strict=True)])
     labels = np.isfinite(ranks)
     if len(set(labels)) < 2:
@@ -61,12 +63,13 @@ def train_ranker(data: Any, source: str, *, store: FeatureStore | None = None) -
         "token": [rows.targets[owner] for owner in owners],
         "label": labels.astype(int),
         "weight": 1 + _FIRST_BONUS / ranks,
-        **evidence,
+        **inputs,
     }
+    rising = [f"input_{name}{end}" for name in (FIT, *bound.source.rising) for end in ("", BEHIND)]
     ranker = train(
         examples,
-        features=[f"@{name}" for name in evidence],
-        options=_OPTIONS,
+        features=[f"@{name}" for name in inputs],
+        options={**_OPTIONS, "increasing": rising},
         weight="weight",
         calibration_folds=0,
         store=store,

@@ -55,10 +55,10 @@ def test_a_models_words_are_vetted_and_a_second_run_needs_no_torch(tiny):
     assert {"sold", "purchase", "purchased", "grabs", "ased", "ing", "quickly"}.isdisjoint(found)
     code = (
         f"import sys; from lcp_core import *; store = FeatureStore(**{options})\n"
-        f"print(suggest([{ROW}], 1, source='lm', store=store)['candidate'][0], 'torch' in sys.modules)"
+        f"print(suggest([{ROW}], 1, source='lm', ranker='rule', store=store).candidate[0], 'torch' in sys.modules)"
     )
     again = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert again.stdout.split() == ["bought", "False"]
+    assert again.stdout.split() == [found[0], "False"]
 
 
 def test_the_real_model_reads_the_sentence():

@@ -17,7 +17,7 @@ _TOKENISED = re.compile(r" (?=[,.;:!?)]|'s\b|n't\b)|(?<=\() ")
 
 
 class LanguageModelSource(UsesLanguageModel, WordNetSource):
-    """Candidates for `suggest`: WordNet's, and what a masked language model puts in their place."""
+    """Candidates for `suggest`: those of WordNet, and a masked language model's."""
 
     name = "lm"
     is_default = False
@@ -33,6 +33,8 @@ class LanguageModelSource(UsesLanguageModel, WordNetSource):
         "target_pieces": "The target's subword pieces",
         "embedding_cosine": "Cosine of it and the target, in the model's input embeddings",
     }
+    rising = (*WordNetSource.rising, "log_prob", "log_prob_gap", "embedding_cosine")
+    least_fit = 0.4
     ranker = Path(__file__).with_name("lm.lcp")
 
     def serves(self, language: str) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
+from itertools import islice
 from os.path import commonprefix
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lcp_core import Context, Resources
-from lcp_plugins.languages.english.grammar import are_opposites, readings
+from lcp_plugins.languages.english.grammar import are_opposites, opposites, readings
 from lcp_plugins.languages.english.inflection import Form, forms, inflect, is_name
 from lcp_plugins.substitutes import relatives
 
@@ -24,7 +25,8 @@ EVIDENCE = {
     "part_share": "Share of the candidate's own uses as that part of speech",
     "cosine": "Cosine of its word vector and the target's",
     "lemma_cosine": "The same for their lemmas",
-    "synonyms_cosine": "Cosine of its lemma and the mean of the target's relatives in WordNet",
+    "synonyms_cosine": "Cosine of its lemma and the mean of the target and its relatives",
+    "polarity": "That cosine, less the one with the mean of the target's antonyms",
     "context_cosine": "Cosine of it and the mean of the words around the target",
     "zipf": "Its frequency",
     "zipf_gain": "Its frequency less the target's",
@@ -36,7 +38,12 @@ EVIDENCE = {
 }
 #: From this frequency, a word that no dictionary has is a function word, such as `although`.
 _FUNCTION_WORD_ZIPF = 5
+_RARE_ZIPF = 3
 _CONTEXT_CHARACTERS = 60
+#: Below this, a word that WordNet does not relate to the target is taken for its opposite.
+_LEAST_POLARITY = -0.075
+#: The antonyms of so many of the best candidates, if WordNet has them near, count too.
+_ANCHORS = 6
 
 
 class Words:
@@ -98,8 +105,11 @@ class Proposal:
                 if form.part == like.part:
                     self.add_lemma(form.lemma, like)
                     return
-        if not self.readings and (own or self._words.zipfs([word])[0] >= _FUNCTION_WORD_ZIPF):
-            self.add(word, word)
+        if not self.readings:
+            zipf, of_target = self._words.zipfs([word, self.target])
+            # `while` may stand for `whilst`, but not for a rare term that the dictionaries lack.
+            if of_target >= _RARE_ZIPF if zipf >= _FUNCTION_WORD_ZIPF else own:
+                self.add(word, word)
 
     def add(self, text: str, lemma: str) -> Evidence:
         self._lemmas.setdefault(text, lemma)
@@ -116,10 +126,12 @@ class Proposal:
         of_texts, of_lemmas = np.split(vectors[2:], 2)
         zipfs = words.zipfs([self.target, *texts, *lemmas])
         mutual = np.array([self.candidates[text]["mutual"] for text in texts])
+        synonyms = unit(2 * unit(mutual @ of_lemmas) + vectors[1])
         columns = {
             "cosine": of_texts @ vectors[0],
             "lemma_cosine": of_lemmas @ vectors[1],
-            "synonyms_cosine": of_lemmas @ unit(mutual @ of_lemmas),
+            "synonyms_cosine": of_lemmas @ synonyms,
+            "polarity": of_lemmas @ (synonyms - self._opposite_direction()),
             "context_cosine": of_texts @ self._context_direction(),
             "zipf": zipfs[1 : 1 + len(texts)],
             "zipf_gain": zipfs[1 : 1 + len(texts)] - zipfs[0],
@@ -137,7 +149,7 @@ class Proposal:
             return kept
         for text in sorted(self.candidates, key=lambda text: -self.candidates[text]["fit"]):
             lemma = self._words.spellings(self._lemmas[text])[-1]
-            if lemma not in taken and self._is_sound(text):
+            if lemma not in taken and self._is_sound(text) and not self._is_contrary(text, kept):
                 taken.add(lemma)
                 kept[text] = self.candidates[text] | self._spelling_evidence(text)
                 if len(kept) == count:
@@ -153,10 +165,25 @@ class Proposal:
         """It is an ordinary word in use, and not the target again, its start or its opposite."""
         if not self.candidates[text]["zipf"] or self.target.startswith(text) or is_name(text):
             return False
+        if self._lemmas[text].split(" ")[0] == "be":  # it would have to agree with its subject
+            return False
         pieces = {text, *re.split("[- ]", text)}
         if self._own_forms & self._plain_forms(pieces) or text in self.target.split(" "):
             return False
         return not are_opposites(self.target, text)
+
+    def _is_contrary(self, text: str, better: Iterable[str]) -> bool:
+        """Vectors and language models propose opposites that WordNet does not list."""
+        evidence = self.candidates[text]
+        if self._is_near(text):
+            return False
+        if evidence["polarity"] < _LEAST_POLARITY and not evidence["closeness"]:
+            return True
+        anchors = [word for word in islice(better, _ANCHORS) if self._is_near(word)]
+        return are_opposites(text, self.target) or any(are_opposites(a, text) for a in anchors)
+
+    def _is_near(self, text: str) -> bool:
+        return any(self.candidates[text][name] for name in ("synonym", "similar", "broader"))
 
     def _plain_forms(self, written: Iterable[str]) -> set[str]:
         """The words and their lemmas, without the differences between spellings."""
@@ -174,6 +201,10 @@ class Proposal:
             "shared_start": len(commonprefix([text, self.target])),  # noqa: RUF071
             "article_clash": bool(article and (article[1] == "an") != (text[0] in "aeiou")),
         }
+
+    def _opposite_direction(self) -> NDArray[Any]:
+        listed = sorted(word for word in opposites(self.target) if word.isalpha() and forms(word))
+        return unit(self._words.directions(listed).sum(axis=0))
 
     def _context_direction(self) -> NDArray[Any]:
         near = f"{self._before[-_CONTEXT_CHARACTERS:]} {self._after[:_CONTEXT_CHARACTERS]}"

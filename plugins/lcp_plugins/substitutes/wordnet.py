@@ -30,10 +30,15 @@ class WordNetSource(Source):
     )
     batch_size = 512
     evidence: Mapping[str, str] = EVIDENCE
+    rising: Sequence[str] = (
+        *("synonym", "broader", "similar", "closeness", "mutual", "sense_share", "leading"),
+        *("neighbour", "reading", "part_share", "cosine", "lemma_cosine"),
+        *("synonyms_cosine", "polarity"),
+    )
     most = 30
-    least_fit = 0.4
+    least_fit = 0.45
     ranker = Path(__file__).with_name("wordnet.lcp")
-    least_score = 0.05
+    least_score = 0.2
 
     def propose(
         self, contexts: Sequence[Context], resources: Resources
@@ -46,7 +51,7 @@ class WordNetSource(Source):
         proposals = [Proposal(context, words) for context in contexts]
         for proposal in proposals:
             proposal.add_relatives()
-            if " " in proposal.target:  # a phrase's vector is only the mean of its words'
+            if not proposal.target.isalpha():  # a phrase's vector is only the mean of its words'
                 continue
             for form in proposal.readings:
                 cosines = directions @ words.directions([form.lemma])[0]

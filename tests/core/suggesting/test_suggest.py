@@ -74,6 +74,8 @@ def test_a_substitute_is_inflected_and_capitalised_like_its_target(
         ("Prices increased.", "increased", {"increase", "increases", "decreased", "reduced"}),
         ("Sales are dwindling.", "dwindling", {"dwindle", "increasing"}),
         ("It is feasible.", "feasible", {"infeasible", "unfeasible", "impossible"}),
+        ("The gain is negligible.", "negligible", {"considerable", "significant"}),
+        ("These constitute a threat.", "constitute", {"be", "constitutes"}),
         ("A huge house.", "huge", {"small", "tiny", "little"}),
         ("Her behaviour changed.", "behaviour", {"behavior", "behaviours"}),
     ],
@@ -162,9 +164,9 @@ def test_own_candidates_are_ranked_in_any_language(shared):
             "language": ["en", "es"],
             "sentence": ["A commodious room.", "Una morada grande."],
             "token": ["commodious", "morada"],
-            "Options": ["capacious; big; commodious", ["habitáculo", "casa"]],
+            "Options": [["capacious", "big", "commodious"], ["habitáculo", "casa"]],
         }
-    ).astype({"Options": str})
+    )
     found = suggest(rows, candidates="Options", store=shared)
     assert found["candidate"].tolist() == ["big", "capacious", "casa", "habitáculo"]
     assert found["score"].between(0, 1).all()

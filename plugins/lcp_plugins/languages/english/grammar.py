@@ -67,7 +67,7 @@ def readings(target: str, before: str, after: str) -> dict[Form, float]:
 
 
 def are_opposites(target: str, word: str) -> bool:
-    return not _opposites(target).isdisjoint({word, *(form.lemma for form in forms(word))})
+    return not opposites(target).isdisjoint({word, *(form.lemma for form in forms(word))})
 
 
 def _is_adverb(word: str) -> bool:
@@ -97,6 +97,8 @@ def _cue(form: Form, previous: str, following: str) -> float:
         weight *= _STRONG_CUE
     if previous in _AUXILIARIES and is_finite:
         weight /= _STRONG_CUE
+    if previous in _AUXILIARIES and part == "adv":
+        weight /= _WEAK_CUE
     if previous in _DEGREE_WORDS and part in ("adj", "adv"):
         weight *= _WEAK_CUE
     if following in _OBJECTS and part == "verb":
@@ -109,23 +111,24 @@ def _cue(form: Form, previous: str, following: str) -> float:
 
 
 @lru_cache(20_000)
-def _opposites(target: str) -> frozenset[str]:
+def opposites(target: str) -> frozenset[str]:
     """WordNet's antonyms of its senses and of their neighbours, and the word negated."""
     lemmas = {target, *(form.lemma for form in forms(target))}
     own = [synset(sense.part, sense.offset) for lemma in lemmas for sense in senses(lemma)]
     # Only the head of a cluster of adjectives has antonyms, and `dwindle` has those of `decrease`.
-    near = [other for entry in own for other in _related(entry, "&", "@")]
-    direct = [other for entry in own for other in _related(entry, "!")]
-    indirect = [other for entry in near for other in _related(entry, "!")]
-    indirect += [other for entry in (*direct, *indirect) for other in _related(entry, "&")]
+    near = _related(own, "&", "@")
+    near += _related([*own, *near], "^")
+    direct, indirect = _related(own, "!"), _related(near, "!")
+    indirect += _related([*direct, *indirect], "&")
     negated = {negation + lemma for lemma in lemmas for negation in _NEGATIONS}
     negated |= {lemma.removeprefix(negation) for lemma in lemmas for negation in _NEGATIONS}
     doubtful = (_spellings(indirect) | negated) - _spellings([*own, *near])
     return frozenset((_spellings(direct) | doubtful) - lemmas)
 
 
-def _related(entry: Synset, *symbols: str) -> list[Synset]:
-    return [synset(part, offset) for symbol, part, offset in entry.pointers if symbol in symbols]
+def _related(entries: list[Synset], *symbols: str) -> list[Synset]:
+    pointers = {pointer for entry in entries for pointer in entry.pointers}
+    return [synset(part, offset) for symbol, part, offset in pointers if symbol in symbols]
 
 
 def _spellings(entries: list[Synset]) -> set[str]:
