@@ -13,6 +13,7 @@ import uvicorn
 from fastapi import FastAPI
 from uvicorn.supervisors import Multiprocess
 
+from lcp_core.errors import collecting_warnings
 from lcp_core.server.watching import SHARED_FOLDER
 
 #: A worker that is importing on a busy machine answers late. A dead one is noticed at once.
@@ -39,7 +40,7 @@ def run(make_app: Callable[[], FastAPI], host: str, port: int, workers: int, gra
         server.run()
         return
     make_app()  # here a mistake is told once, and what is to be downloaded is fetched once
-    config = configure(partial(_tuned, make_app), factory=True, workers=workers)
+    config = configure(partial(_in_a_worker, make_app), factory=True, workers=workers)
     with (
         tempfile.TemporaryDirectory(prefix="lcp-metrics-") as folder,
         config.bind_socket() as bound,
@@ -49,6 +50,11 @@ def run(make_app: Callable[[], FastAPI], host: str, port: int, workers: int, gra
         # asyncio sets this only on sockets that it made. Without it an answer can wait 40 ms.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         Multiprocess(config, [bound]).run()
+
+
+def _in_a_worker(make_app: Callable[[], FastAPI]) -> FastAPI:
+    with collecting_warnings([]):  # the parent has given them
+        return _tuned(make_app)
 
 
 def _tuned(make_app: Callable[[], FastAPI]) -> FastAPI:

@@ -99,13 +99,25 @@ class Service:
         """The features were chosen for the first language, so here any may be left out."""
         planner = self.store.planner
         chosen = dict.fromkeys(planner.select(self._features), False)
-        return make_plan(chosen, planner.binder(), [code], planner.skip_unavailable)
+        binder = planner.binder()
+        if not any(binder.feature(spec).serves(code) for spec in chosen):
+            return Plan([])
+        return make_plan(chosen, binder, [code], planner.skip_unavailable)
 
     def _offering(self, code: str, plan: Plan) -> Offering:
-        self.store.lexicon_store.language(code)  # fails if its extra is not installed
         prefer = self._prefer if code == self._language else None
         suggesters = Suggesters(self.store, code, self._sources, prefer)
+        for of_source in suggesters.plans.values():
+            self._fetched(of_source)
         offering = Offering(self.store, code, self._fetched(plan), suggesters)
+        self._add_models(offering)
+        if prefer is not None and "mark" in offering.defaults:
+            # A table that cannot be had is told of now, and not at the first request.
+            suggesters.for_marks(offering.marker(offering.model(None, "mark")))
+        return offering
+
+    def _add_models(self, offering: Offering) -> None:
+        code = offering.language
         for name, model in self._own.items():
             if code == self._language or code in trained_languages(model.manifest):
                 offering.models[name] = ServedModel(name, model, self._fetched(model.plan([code])))
@@ -122,13 +134,6 @@ class Service:
         for command, name in list(offering.defaults.items()):
             if name not in offering.models:
                 offering.absent[command] = offering.absent[offering.defaults.pop(command)]
-        if "mark" in offering.defaults:
-            marker = offering.marker(offering.model(None, "mark"))
-            if prefer is not None:
-                suggesters.for_marks(marker)  # a table that cannot be had is told of now
-        for of_source in suggesters.plans.values():
-            self._fetched(of_source)
-        return offering
 
     def _add_shipped(self, name: str, offering: Offering) -> None:
         """Only a configured language's default models may download. None stops the server."""
@@ -141,10 +146,13 @@ class Service:
             ):
                 if name not in self._shipped:
                     self._shipped[name] = load_model(name, store=self.store)
-                if self._shipped[name].own_columns:  # a ranker of candidates
+                model = self._shipped[name]
+                if model.own_columns:  # a ranker of candidates
                     return
-                plan = self._fetched(self._shipped[name].plan([code]))
-            offering.models[name] = ServedModel(name, self._shipped[name], plan)
+                served = ServedModel(name, model, self._fetched(model.plan([code])))
+                if name == offering.defaults.get("mark"):
+                    offering.marker(served)
+            offering.models[name] = served
         except (DownloadForbidden, UnavailableError) as error:
             flag = f"--languages {code}" if is_default else f"-m {name}"
             what = f"the model '{name}' for {language_name(code)}"

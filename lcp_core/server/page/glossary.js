@@ -4,10 +4,14 @@ import { addSuggestions } from "./simpler.js";
 
 const WORDS_AT_ONCE = 24;
 
+/** Off at first: a wrong suggestion should not reach a handout unless someone chose to look. */
+const wantsSimpler = () => element("with-simpler").checked && !element("with-simpler-row").hidden;
+
 let entries = []; // for each lemma: { mark, count, node }, where the mark is its first
 let completing = { stop: new AbortController(), done: null };
 
 export function showGlossary(marks, offer) {
+  element("with-simpler-row").hidden = !offer.marking.suggests;
   const found = new Map();
   for (const mark of marks) {
     if (!found.has(mark.lemma)) found.set(mark.lemma, { mark, count: 0, node: make("div", {}) });
@@ -19,7 +23,7 @@ export function showGlossary(marks, offer) {
   fill("entries", entries.map((entry) => entry.node));
   stopGlossary();
   const stop = new AbortController();
-  completing = { stop, done: complete(entries, offer, stop.signal) };
+  completing = { stop, done: complete(wantsSimpler() ? entries : [], offer, stop.signal) };
 }
 
 export const stopGlossary = () => completing.stop.abort();
@@ -35,7 +39,7 @@ function draw({ mark: { lemma, level, definition, suggestions }, node }, languag
   node.replaceChildren(
     make("dt", {}, make("b", { lang: language }, lemma), " ", level ? levelBadge(level) : ""),
     make("dd", {}, definition ?? ""),
-    suggestions?.length ? make("dd", { class: "hint" }, `Simpler: ${suggestions.join(", ")}`) : "",
+    wantsSimpler() && suggestions?.length ? make("dd", { class: "hint" }, `Simpler: ${suggestions.join(", ")}`) : "",
   );
 }
 
@@ -55,10 +59,11 @@ async function complete(all, offer, signal) {
 }
 
 export function downloadGlossary() {
+  const simpler = (cell) => (wantsSimpler() ? [cell] : []);
   const rows = entries.map(({ mark, count }) => [
-    mark.lemma, mark.definition, mark.level, mark.context, count, mark.suggestions?.join(", "),
+    mark.lemma, mark.definition, mark.level, mark.context, count, ...simpler(mark.suggestions?.join(", ")),
   ]);
-  download("glossary.csv", ["lemma", "definition", "level", "sentence", "count", "suggestions"], rows);
+  download("glossary.csv", ["lemma", "definition", "level", "sentence", "count", ...simpler("suggestions")], rows);
 }
 
 export function downloadMarks(marks) {

@@ -7,6 +7,8 @@ import { hideWord, showWord } from "./word.js";
 
 /** The shares of unknown words up to which a text is read with ease, and without help. */
 const EASY = 0.02, MANAGEABLE = 0.05;
+/** A line this long was broken by a page's width. Verse and headings are shorter. */
+const WRAPPED_CHARACTERS = 58;
 
 let report = null;
 let offer = null;
@@ -17,11 +19,24 @@ let place = 0; // the one of them that Tab stops at
 let waiting = null; // a download or a print, for the glossary's simpler words
 
 const slice = (start, end) => characters.slice(start, end).join("");
-const oneLine = (text) => text.replace(/\s+/g, " ").trim();
+const oneLine = (text) => text.replace(/[\s\u200b]+/g, " ").trim();
+
+/** Lines that a PDF or an editor broke run on again. Every character keeps its offset. */
+function unwrapped(text) {
+  const parts = text.split(/(\r?\n)/);
+  for (let at = 1; at < parts.length; at += 2) {
+    const [line, next] = [parts[at - 1], parts[at + 1]];
+    const isUnfinished = /[\p{L},;]$/u.test(line.trimEnd().slice(-1)) && /^\p{L}/u.test(next);
+    if (line.length >= WRAPPED_CHARACTERS && (isUnfinished || /^\p{Ll}/u.test(next))) {
+      parts[at] = " ".padEnd(parts[at].length, "\u200b");
+    }
+  }
+  return parts.join("");
+}
 
 export function showReport(newReport, newOffer, level) {
   [report, offer, readersLevel] = [newReport, newOffer, level];
-  characters = Array.from(report.text);
+  characters = Array.from(unwrapped(report.text));
   for (const mark of report.marks) {
     const [token, sentence] = [slice(...mark.span), slice(...mark.sentence_span)];
     mark.row = { token, sentence, start: mark.span[0] - mark.sentence_span[0] };
@@ -163,6 +178,7 @@ element("know").addEventListener("click", () => {
   if (hard.length) moveTo(hard.filter((mark) => mark.start < start).length, false);
   else element("print").focus();
 });
+element("with-simpler").addEventListener("change", () => showGlossary(hard, offer));
 element("download-glossary").addEventListener("click", () => withWholeGlossary(downloadGlossary));
 element("download-marks").addEventListener("click", () => downloadMarks(hard));
 element("print").addEventListener("click", () => withWholeGlossary(print));

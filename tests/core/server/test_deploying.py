@@ -264,6 +264,12 @@ def test_configured_languages_are_served_and_no_others():
     assert "no source" in fault(client.post("/suggest", json={"rows": ROWS, "language": "es"}))[2]
 
 
+def test_a_language_that_no_model_can_read_still_has_its_features():
+    client = TestClient(create_app(FeatureStore(language="th"), features="length"))
+    assert client.post("/features", json={"rows": [{"token": "abc"}]}).json()["data"] == [[3, 1]]
+    assert fault(client.post("/mark", json={"text": "abc"}))[:2] == (422, ["body", "model"])
+
+
 def test_the_operators_preferred_words_come_first():
     client = TestClient(create_app(features="length", prefer={"writ": ["court order"]}))
     (found,) = client.post("/mark", json={"text": "A writ.", "suggest": True}).json()

@@ -134,7 +134,7 @@ def test_a_chapter_is_one_stop_with_arrow_keys_inside(page):
         page.keyboard.press(key)
         expect(hard.nth(place)).to_be_focused()
     page.keyboard.press("Tab")
-    expect(page.get_by_role("link", name="The API")).to_be_focused()
+    expect(page.get_by_label("Add simpler words")).to_be_focused()
     page.keyboard.press("Shift+Tab")
     page.keyboard.press("Enter")
     expect(page.locator("#word")).to_have_text("writ")
@@ -165,6 +165,8 @@ def test_simpler_words_are_in_the_panel_and_the_glossary(page):
     marked(page, text).click()
     assert found["suggestions"]
     expect(page.locator("#simpler li")).to_have_text(found["suggestions"])
+    assert "suggestions" not in downloaded(page, "Download glossary")[0]
+    page.get_by_label("Add simpler words").check()
     assert downloaded(page, "Download glossary")[0]["suggestions"] == ", ".join(
         found["suggestions"]
     )
@@ -208,6 +210,14 @@ def test_text_stays_text_on_the_page_and_in_its_tables(page):
     entry = downloaded(page, "Download glossary")[-1]
     assert (entry["lemma"], entry["count"], entry["sentence"]) == ("writ", "2", f"'{text}")
     assert "legal document" in entry["definition"]
+
+
+def test_wrapped_lines_run_on_and_verse_does_not(page):
+    prose = "The lawyers waited all day in the long cold hall until the court\nquashed the writ."
+    verse = "\n\nThe clerk was obsequious\nand thin."
+    hard = marked(page, prose + verse)
+    assert page.locator("#marked").text_content() == prose.replace("\n", " ") + verse
+    expect(hard).to_have_text([found["text"] for found in mark(prose + verse, level="B1")])
 
 
 def test_a_file_is_dropped_or_chosen(page):
