@@ -86,7 +86,11 @@ def serving(home, *flags, workers=1, **variables):
     port = free_port()
     log_file = home / f"{port}.log"
     with log_file.open("w") as log:
-        options = {"cwd": home, "env": os.environ | variables, "stderr": log}
+        options = {
+            "cwd": home,
+            "env": os.environ | {"TMPDIR": str(home)} | variables,
+            "stderr": log,
+        }
         with (
             running("serve", "--port", port, "--home", home, *flags, **options) as process,
             Server(home, port, process, log_file, variables.get("LCP_TOKEN")) as server,
