@@ -19,7 +19,7 @@ demo: .venv/installed
 	$(LCP) mark resources/lcp_resources/sample.txt
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
