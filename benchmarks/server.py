@@ -39,7 +39,7 @@ class Server:
         return HTTPConnection("127.0.0.1", self._port)
 
     def workers(self) -> list[psutil.Process]:
-        children = self.process.children()
+        children = [c for c in self.process.children() if c.status() != psutil.STATUS_ZOMBIE]
         return [c for c in children if "--multiprocessing-fork" in c.cmdline()] or [self.process]
 
 
@@ -179,14 +179,15 @@ def throughput(server: Server, given: list[str]) -> float:
         with ThreadPoolExecutor(8) as pool:
             return sum(pool.map(lambda n: marking(server, given[n::8], deadline), range(8)))
 
-    def used() -> float:
-        return sum(sum(worker.cpu_times()[:2]) for worker in server.workers())
+    def used() -> Any:
+        return np.array([sum(worker.cpu_times()[:2]) for worker in server.workers()])
 
     run(THROUGHPUT_SECONDS / 2)  # until each worker has the words in memory
     started, cpu = time.monotonic(), used()
     done, took = run(THROUGHPUT_SECONDS), time.monotonic() - started
     report(f"/mark on 5,000 characters, {len(server.workers())} worker(s)", done / took, "a second")
-    report("  cores that they used", (used() - cpu) / took)
+    for seconds in used() - cpu:
+        report("  a worker's use of a core", seconds / took)
     return done / took
 
 

@@ -1,11 +1,14 @@
 """What is served in one language. A request only ever chooses from it by name."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
 
 from lcp_core.admin import listing
 from lcp_core.marking.audience import READERS_LEVELS
 from lcp_core.marking.marker import Marker
+from lcp_core.models.explaining import Explainer
 from lcp_core.models.model import Model
 from lcp_core.planning.plan import Plan, PlannedFeature
 from lcp_core.server.refusals import Refused, not_served
@@ -13,10 +16,16 @@ from lcp_core.server.suggesters import Suggesters
 from lcp_core.store import FeatureStore
 
 
-class ServedModel(NamedTuple):
+@dataclass
+class ServedModel:
     name: str
     model: Model
     plan: Plan
+
+    @cached_property
+    def explainer(self) -> Explainer:
+        """Kept, so that it says only once if its shares are sampled."""
+        return self.model.explainer()
 
 
 class Offering:

@@ -16,8 +16,9 @@ from uvicorn.supervisors import Multiprocess
 from lcp_core.errors import collecting_warnings
 from lcp_core.server.watching import SHARED_FOLDER
 
-#: A worker that is importing on a busy machine answers late. A dead one is noticed at once.
-_HUNG_SECONDS = 60
+#: A worker that is importing on a busy machine answers uvicorn's pings late. But this is also how
+#: long it can take to notice one that died during a ping.
+_HUNG_SECONDS = 15
 #: How long the event loop waits for a busy thread after each system call. Python's is 5 ms.
 _SWITCH_SECONDS = 0.001
 

@@ -85,16 +85,15 @@ async def predict(body: schema.PredictRequest, call: ThisCall) -> Response:
 @router.post("/explain", response_model=answers.Table)
 async def explain(body: schema.ExplainRequest, call: ThisCall) -> Response:
     """Each feature's share of each score. With `base`, they add up to it before any clipping."""
-    return await _apply_model(
-        body, call, lambda served, inputs: served.model.explainer().columns(inputs)
-    )
+    return await _apply_model(body, call, lambda served, inputs: served.explainer.columns(inputs))
 
 
 @router.post("/suggest", response_model=answers.Suggestions)
 async def suggest(body: schema.SuggestRequest, call: ThisCall) -> Response:
     """Simpler words for each row's target, best first. Check them: one can change the meaning."""
     offering = await call.offering(body.language)
-    _, model, plan = offering.model_of_words(body.model, "predict")
+    served = offering.model_of_words(body.model, "predict")
+    model, plan = served.model, served.plan
     own = any(row.candidates is not None for row in body.rows)
     pretrained = plan.needs_models or (not own and offering.suggesters.need_models(body.source))
 
@@ -134,7 +133,8 @@ async def _apply_model(
     body: schema.ExplainRequest, call: Call, columns: Callable[[ServedModel, Matrix], Matrix]
 ) -> Response:
     offering = await call.offering(body.language)
-    _, model, plan = served = offering.model(body.model, "predict")
+    served = offering.model(body.model, "predict")
+    model, plan = served.model, served.plan
 
     def job() -> Job[Response]:
         rows, own = read_rows(body.rows, model.store, offering.language, plan, model.own_columns)
