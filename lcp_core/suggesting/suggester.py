@@ -21,6 +21,8 @@ DEFAULT_COUNT = 10
 _PREFERRED_SCORE = 1.0
 #: When only easier words are wanted, they are sought among this many of the best.
 _LOOKED_AT = 10
+#: A poor substitute is often an easy word, so there each must score near the best.
+_LEAST_SHARE_OF_BEST = 0.6
 
 
 class Suggestion(NamedTuple):
@@ -87,12 +89,8 @@ class Suggester:
         """
         if ceilings is None:
             ceilings = self._complexities(standing_alone(rows))
-        return [
-            [s for s in own if s.complexity < ceiling or s.score == _PREFERRED_SCORE][:count]
-            for own, ceiling in zip(
-                self.suggest(rows, max(count, _LOOKED_AT)), ceilings, strict=True
-            )
-        ]
+        found = self.suggest(rows, max(count, _LOOKED_AT))
+        return [_easier(own, ceiling)[:count] for own, ceiling in zip(found, ceilings, strict=True)]
 
     def rank(
         self, rows: Rows, candidates: Sequence[Sequence[str]], count: int = DEFAULT_COUNT
@@ -166,6 +164,13 @@ class Suggester:
             return []
         scores = self._model.heads.predict(self._model.inputs(self.plan, rows)).scores
         return list(scores.tolist())
+
+
+def _easier(found: list[Suggestion], ceiling: float) -> list[Suggestion]:
+    preferred = [one for one in found if one.score == _PREFERRED_SCORE]
+    others = found[len(preferred) :]
+    least = _LEAST_SHARE_OF_BEST * others[0].score if others else 0
+    return preferred + [one for one in others if one.complexity < ceiling and one.score >= least]
 
 
 def cased_like(text: str, target: str) -> str:

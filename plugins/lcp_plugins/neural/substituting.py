@@ -17,6 +17,9 @@ from lcp_plugins.neural.pieces import Pieces
 _WINDOW = 14
 _WORD = re.compile("[\N{LATIN CAPITAL LETTER G WITH DOT ABOVE}\N{LOWER ONE EIGHTH BLOCK}]?([a-z]+)")
 
+Framed = tuple[list[int], int]
+"""A model's input, and the place of its mask."""
+
 
 class Substituter(GapFiller):
     def __init__(self, folder: Path, precision: str, name: str) -> None:
@@ -30,6 +33,7 @@ class Substituter(GapFiller):
         self.words, self.word_ids = list(whole), np.array(list(whole.values()), int)
         self._embeddings = self.checkpoint.model.get_input_embeddings().weight.float().cpu().numpy()
         self._centre = self._embeddings[self.word_ids].mean(axis=0)
+        self._aside = self._tokenizer([" (or", ")"], add_special_tokens=False)["input_ids"]
         pair = self._tokenizer("a", "a", return_special_tokens_mask=True)
         ordinary = np.flatnonzero(np.logical_not(pair["special_tokens_mask"]))
         between = range(ordinary[0], ordinary[-1])
@@ -38,15 +42,13 @@ class Substituter(GapFiller):
     def read(self, contexts: Sequence[Context]) -> Iterator[tuple[int, "Gap"]]:
         """Each context's place, and the model's view of its gap, in no particular order."""
         split = self.checkpoint.splitter.split(contexts, _WINDOW)
-        framed = [self._twice(pieces) for pieces in split]
-        for batch in self.checkpoint.batches([sequence for sequence, _ in framed]):
-            with torch.inference_mode():
-                logits = self._logits(
-                    [framed[at][0] for at in batch], [framed[at][1] for at in batch]
-                )
-                log_probs = logits.float().log_softmax(-1).cpu().numpy()
-            for place, own in zip(batch, log_probs, strict=True):
-                yield place, Gap(self, own, split[place].target or [self._tokenizer.unk_token_id])
+        twins = [self._twice(pieces) for pieces in split]
+        for batch in self.checkpoint.batches([sequence for sequence, _ in twins]):
+            in_twin = self._log_probs([twins[at] for at in batch])
+            in_aside = self._log_probs([self._with_aside(split[at]) for at in batch])
+            for place, twin, aside in zip(batch, in_twin, in_aside, strict=True):
+                target = split[place].target or [self._tokenizer.unk_token_id]
+                yield place, Gap(self, twin, aside, target)
 
     def split(self, texts: Sequence[str]) -> list[list[int]]:
         spaced = [f" {text}" for text in texts]
@@ -56,8 +58,20 @@ class Substituter(GapFiller):
         vector = self._embeddings[list(ids)].mean(axis=0) - self._centre
         return np.asarray(vector / np.linalg.norm(vector))
 
-    def _twice(self, pieces: Pieces) -> tuple[list[int], int]:
-        """The sentence and then its masked twin, and the place of the mask."""
+    @torch.inference_mode()
+    def _log_probs(self, framed: Sequence[Framed]) -> NDArray[Any]:
+        logits = self._logits([sequence for sequence, _ in framed], [gap for _, gap in framed])
+        return logits.float().log_softmax(-1).cpu().numpy()
+
+    def _with_aside(self, pieces: Pieces) -> Framed:
+        """The sentence with `(or MASK)` after the target, where a writer would gloss it."""
+        splitter, (opening, closing) = self.checkpoint.splitter, self._aside
+        before = [*splitter.opening, *pieces.left, *pieces.target[:_WINDOW], *opening]
+        after = [*closing, *pieces.right, *splitter.closing]
+        return [*before, self._tokenizer.mask_token_id, *after], len(before)
+
+    def _twice(self, pieces: Pieces) -> Framed:
+        """The sentence and then its masked twin."""
         splitter, left, right = self.checkpoint.splitter, pieces.left, pieces.right
         target = pieces.target[:_WINDOW]
         before = [*splitter.opening, *left, *target, *right, *self._separator, *left]
@@ -65,8 +79,11 @@ class Substituter(GapFiller):
 
 
 class Gap:
-    def __init__(self, model: Substituter, log_probs: NDArray[Any], target: list[int]) -> None:
+    def __init__(
+        self, model: Substituter, log_probs: NDArray[Any], in_aside: NDArray[Any], target: list[int]
+    ) -> None:
         self._model, self._log_probs, self._target = model, log_probs, target
+        self._in_aside = in_aside
         # The model mostly copies the target, which says nothing of the other words.
         self._of_words = np.where(model.word_ids == target[0], -np.inf, log_probs[model.word_ids])
         self._order = np.argsort(-self._of_words)
@@ -82,6 +99,7 @@ class Gap:
                 "log_prob": self._log_probs[ids[0]],
                 "log_prob_gap": self._log_probs[ids[0]] + surprises[0],
                 "log_rank": np.log1p(np.searchsorted(surprises, -self._log_probs[ids[0]])),
+                "aside_log_prob": self._in_aside[ids[0]],
                 "pieces": len(ids),
                 "target_pieces": len(self._target),
                 "embedding_cosine": float(model.direction(ids) @ target),

@@ -29,11 +29,18 @@ class LanguageModelSource(UsesLanguageModel, WordNetSource):
         "log_prob": "ln probability of its first piece, in the gap",
         "log_prob_gap": "The same, less that of the likeliest word but the target",
         "log_rank": "ln rank of its first piece among whole words, the target left out",
+        "aside_log_prob": "ln probability of its first piece in `(or ...)` after the target",
         "pieces": "Its subword pieces",
         "target_pieces": "The target's subword pieces",
         "embedding_cosine": "Cosine of it and the target, in the model's input embeddings",
     }
-    rising = (*WordNetSource.rising, "log_prob", "log_prob_gap", "embedding_cosine")
+    rising = (
+        *WordNetSource.rising,
+        "log_prob",
+        "log_prob_gap",
+        "aside_log_prob",
+        "embedding_cosine",
+    )
     least_fit = 0.4
     ranker = Path(__file__).with_name("lm.lcp")
 

@@ -277,3 +277,7 @@ class TestMarks:
         page = cli("mark", write("a.md", self.TEXT), "--prefer", prefer, "--to", "html").stdout
         assert "&lt;b&gt;mend" in page
         assert "<b>" not in page
+
+    def test_poor_substitutes_do_not_fill_the_list(self, shared):
+        (found,) = mark("He seldom left.", suggest=True, store=shared)
+        assert found["suggestions"] == ["rarely"]
