@@ -24,8 +24,8 @@ from lcp_core import FeatureStore, mark, predict
 
 BUSY_SECONDS, THROUGHPUT_SECONDS, SOAK_SECONDS = 15, 12, 60
 SOAK_CLIENTS = 16
-#: A model that multiplies in single precision rounds by the size of its batch.
-SCORE_TOLERANCE = 1e-5
+#: A sum's last bits depend on the size of its batch.
+SCORE_TOLERANCE = 1e-9
 BODY_BYTES = 16 * 2**20
 
 Row = dict[str, Any]

@@ -55,13 +55,15 @@ def _plainly_in(piece: str, assumed: str) -> str | None:
 
     chances: dict[str, float] = {}
     for label, chance in _identifier().rank(piece):
-        chances.setdefault(language_code(label), chance)
+        # Small languages, which have no code of two letters, draw votes from their big neighbours.
+        if len(label) == 2 or label in (assumed, "zxx"):
+            chances.setdefault(language_code(label), chance)
     likeliest = next(iter(chances))
     if assumed not in chances or chances[likeliest] <= _ODDS * chances[assumed]:
         return None
     # "zxx" is the code for what is no language at all.
     is_other = likeliest != "zxx" and langcodes.tag_distance(likeliest, assumed) >= _CLOSE
-    return likeliest if is_other and chances[likeliest] > 0.5 else None
+    return likeliest if is_other and 2 * chances[likeliest] > sum(chances.values()) else None
 
 
 @cache

@@ -12,11 +12,8 @@ WORD_HEADERS = ("word", "token", "target", "spelling", "headword", "term", "lemm
 
 def name_columns(source: Any) -> Any:
     """Python's usual ways to hold words with their values, as named columns."""
-    is_pandas = hasattr(source, "reset_index")
-    if is_pandas and source.index.inferred_type == "string":  # the words may be its index
-        frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
-        named = not {slug(str(label)) for label in frame.columns}.isdisjoint(WORD_HEADERS)
-        return frame if named else frame.reset_index(names=frame.index.name or "word")
+    if hasattr(source, "reset_index") and source.index.inferred_type == "string":
+        return _with_index(source)
     if is_frame(source):
         return source
     if isinstance(source, Mapping):
@@ -33,6 +30,15 @@ def name_columns(source: Any) -> Any:
     words, *values = zip(*rows, strict=True)
     names = ["value"] if len(values) == 1 else [f"value_{n + 2}" for n in range(len(values))]
     return {"word": words, **dict(zip(names, values, strict=True))}
+
+
+def _with_index(source: Any) -> Any:
+    """A pandas object whose index may hold the words. Beside a column of text, that is in doubt."""
+    frame = source if hasattr(source, "columns") else source.to_frame(source.name or "value")
+    if not {slug(str(label)) for label in frame.columns}.isdisjoint(WORD_HEADERS):
+        return frame
+    only_numbers = frame.select_dtypes(exclude=["number", "bool"]).columns.empty
+    return frame.reset_index(names="word" if only_numbers else frame.index.name or "index")
 
 
 def _name_mapping(source: Mapping[Any, Any]) -> Any:

@@ -53,7 +53,8 @@ class KernelRidge(ArrayRegressor):
         self.arrays |= {"weights": weights, "mean": np.array(mean)}
 
     def predict(self, matrix: Matrix) -> NDArray[Any]:
-        support = _Points(self.arrays["numbers"], self.arrays["vectors"].astype(np.float32))
+        # In single precision, a score's last digits would depend on the rest of the batch.
+        support = _Points(*(self.arrays[name].astype(np.float64) for name in _Points._fields))
         parts = [block @ self.arrays["weights"] for _, block in self._blocks(matrix, support)]
         return np.asarray(np.concatenate(parts) + self.arrays["mean"])
 
@@ -159,6 +160,7 @@ def _split(matrix: Matrix, rows: Any) -> tuple[NDArray[Any], NDArray[Any]]:
 
 
 def _radial(left: NDArray[Any], right: NDArray[Any], gamma: float) -> NDArray[Any]:
+    left = left.astype(right.dtype, copy=False)
     exponent = (2 * gamma * left) @ right.T
     exponent -= gamma * np.einsum("ij,ij->i", left, left)[:, None]
     exponent -= gamma * np.einsum("ij,ij->i", right, right)

@@ -158,3 +158,9 @@ def test_a_stored_model_of_format_2():
     bases = model.explain(expected["rows"])["base"].tolist()
     assert bases == pytest.approx(expected["explain"]["base"], abs=1e-5)
     assert model.mark_threshold == 0.4
+
+
+def test_a_score_does_not_depend_on_its_batch(store):
+    model, rows = load_model("complex", store=store), store.read("sample")
+    alone = [model.predict(rows[at : at + 1])["score"].item() for at in range(5)]
+    assert model.predict(rows)["score"][:5].tolist() == pytest.approx(alone, abs=1e-12)

@@ -17,8 +17,8 @@ from servers import ROWS, fault
 from lcp_core import FeatureStore, explain, load_model, mark, predict, suggest
 
 TEXT = "The court quashed the writ. Its obsequious clerks were glad. " * 100  # several pieces
-#: Products in single precision round by the size of their batch.
-NEARLY = {"atol": 1e-5, "rtol": 0, "check_dtype": False}
+#: A sum's last bits depend on the size of its batch.
+NEARLY = {"atol": 1e-9, "rtol": 0, "check_dtype": False}
 
 
 def frame(answer):

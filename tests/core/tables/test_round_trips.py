@@ -139,3 +139,11 @@ class TestThousandsOrDecimals:
         assert self.added(write, "word;count\na;1.234\nb;1.234.567\n") == [1234, 1234567]
         assert self.added(write, "word;count;rating\na;1.234;2,5\n") == [1234]
         assert self.added(write, "a 1,234\nb 0,5\n") == [1.234, 0.5]
+
+
+def test_an_index_beside_a_column_of_text_is_not_guessed_at(store):
+    rated = pd.DataFrame({"Item": ["river"], "rating": [6.4]}, index=["r1"])
+    with pytest.raises(LcpError, match="which of index, Item, rating holds the words"):
+        store.add_lexicon("mine", rated)
+    store.add_lexicon("mine", rated, columns={"word": "Item"})
+    assert store.lexicon("mine").to_dict() == {"rating": {"river": 6.4}}
