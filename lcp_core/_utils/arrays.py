@@ -56,6 +56,13 @@ def text_from_bytes(data: Any, lengths: NDArray[Any]) -> pa.Array:
     return pa.LargeStringArray.from_buffers(len(lengths), pa.py_buffer(offsets), pa.py_buffer(data))
 
 
+def text_bytes(text: pa.Array) -> tuple[NDArray[np.uint8], NDArray[np.int64]]:
+    """The UTF-8 of a column of large strings, and the offsets that bound its cells. No copy."""
+    _, offsets, data = text.buffers()
+    bounds = np.frombuffer(offsets, np.int64)[text.offset : text.offset + len(text) + 1]
+    return np.frombuffer(data or b"", np.uint8), bounds
+
+
 def text_scalar(text: str) -> pa.Scalar:
     return text_array([text])[0]
 

@@ -20,7 +20,7 @@ from lcp_core.datasets import offsets
 from lcp_core.datasets.fields import find_fields, sheet_fit
 from lcp_core.datasets.objects import name_columns
 from lcp_core.datasets.rows import Located, Rows
-from lcp_core.datasets.targets import covers, find_target
+from lcp_core.datasets.targets import covers, find_target, find_targets
 from lcp_core.errors import LcpError, LicenceError, UnavailableError, first_few, warn
 from lcp_core.language.codes import ENGLISH, language_code
 from lcp_core.language.text import clean_word
@@ -183,8 +183,10 @@ class DatasetReader:
         }
 
         def locate() -> Located:
-            texts = cells["sentence"].text.to_pylist() if "sentence" in cells else None
-            sentences, words = texts or [""] * len(chunk.lines), targets.spread()
+            text = (cells.get("sentence") or Cells.empty(len(chunk.lines))).text
+            sentences, words = text.to_pylist(), targets.spread()
+            if not given:
+                return sentences, find_targets(text, sentences, words)
             hints = self._offsets.hints(given, sentences, words)
             return sentences, list(map(find_target, sentences, words, hints))
 
@@ -204,7 +206,9 @@ class DatasetReader:
             too_long("target", limits.TARGET_CHARS): lengths > limits.TARGET_CHARS,
         }
         if "sentence" in cells:
-            lengths = to_numpy(pc.utf8_length(cells["sentence"].text))
+            lengths = to_numpy(pc.binary_length(cells["sentence"].text))
+            if (lengths > limits.SENTENCE_CHARS).any():  # counting characters is slower
+                lengths = to_numpy(pc.utf8_length(cells["sentence"].text))
             faults[too_long("sentence", limits.SENTENCE_CHARS)] = lengths > limits.SENTENCE_CHARS
         for cause, faulty in faults.items():
             for line in lines[faulty].tolist():
@@ -225,11 +229,12 @@ class DatasetReader:
 
 
 def _ids(given: Cells | None, numbers: NDArray[Any]) -> pa.Array:
-    numbered = number_array(numbers).cast(pa.large_string())
-    if given is None:
-        return numbered
-    ids = pc.utf8_trim_whitespace(given.text)
-    return pc.if_else(pc.binary_length(ids).cast(pa.bool_()), ids, numbered)
+    """A row with no id gets its number."""
+    ids = pc.utf8_trim_whitespace((given or Cells.empty(len(numbers))).text)
+    filled = pc.binary_length(ids).cast(pa.bool_())
+    if filled.true_count == len(ids):
+        return ids
+    return pc.if_else(filled, ids, number_array(numbers).cast(pa.large_string()))
 
 
 def _resolve(

@@ -5,12 +5,36 @@ import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lcp_core._utils.arrays import text_bytes, to_numpy
 from lcp_core.datasets.rows import Span
-from lcp_core.language.text import LETTER, clean_word, plain_characters
+from lcp_core.language.text import IS_ASCII_LETTER, LETTER, clean_word, plain_characters
 
 # Thai, Lao, Khmer, kana and Han are written without spaces, so a word may end at any letter.
 _UNSPACED = re.compile(r"[\u0e00-\u0eff\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _LETTER = re.compile(rf"(?!{_UNSPACED.pattern}){LETTER}")
+
+
+def find_targets(text: pa.Array, sentences: list[str], targets: list[str]) -> list[Span | None]:
+    """`find_target` of each row, with no hints. `text` is the `sentences` as a column.
+
+    Most rows are settled together: those in ASCII, whose target first occurs as a whole word.
+    """
+    starts = np.fromiter(map(str.find, sentences, targets), np.intp, len(targets))
+    ends = starts + np.fromiter(map(len, targets), np.intp, len(targets))
+    characters, origins = text_bytes(text)
+    settled = (starts >= 0) & to_numpy(pc.string_is_ascii(text))
+    is_letter = np.frombuffer(IS_ASCII_LETTER, bool)
+    for beside in (origins[:-1] + starts - 1, origins[:-1] + ends):
+        inside = np.flatnonzero((origins[:-1] <= beside) & (beside < origins[1:]))
+        settled[inside] &= ~is_letter[characters[beside[inside]]]
+    spans: list[Span | None] = list(zip(starts.tolist(), ends.tolist(), strict=True))
+    for row in np.flatnonzero(~settled).tolist():
+        spans[row] = find_target(sentences[row], targets[row])
+    return spans
 
 
 def find_target(sentence: str, target: str, hint: Span | None = None) -> Span | None:

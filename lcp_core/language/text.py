@@ -10,6 +10,8 @@ from typing import NamedTuple
 LETTER = r"[\w\u0300-\u036f\u0900-\u0963\u0966-\u0dff]"
 WORD = re.compile(rf"({LETTER}+(?:['\u2019]{LETTER}+)*)")
 _ASCII_WORD = re.compile(r"(\w+(?:'\w+)*)", re.ASCII)  # the same on ASCII text, and faster
+#: For each byte, 1 or 0.
+IS_ASCII_LETTER = bytes(bool(_ASCII_WORD.match(chr(code))) for code in range(256))
 
 _LONGEST_SENTENCE = 1000
 _CLOSERS = r"[\"'\u2019\u201d\u00bb\u300d\u300f\uff09)\]]{0,3}"

@@ -57,6 +57,14 @@ def test_a_word_is_found_however_it_is_composed(store, words, data):
     assert unicodedata.normalize("NFC", text) == word
 
 
+@pytest.mark.filterwarnings("ignore::lcp_core.LcpWarning")
+@given(st.lists(st.tuples(st.text("aAb _.é", max_size=8), st.sampled_from(["a", "ab", "a b"]))))
+def test_a_column_is_searched_as_each_row_is(store, pairs):
+    rows = [{"sentence": sentence, "token": token} for sentence, token in [*pairs, ("a", "a")]]
+    one_by_one = store.read([{**row, "start": ""} for row in rows])  # offsets take the plain path
+    assert store.read(rows)[["start", "end"]].equals(one_by_one[["start", "end"]])
+
+
 def test_a_lost_target_keeps_its_word_features(store, write):
     path = write("rows.csv", "sentence,token\nA cat.,cat\nA cat.,horse\n,mouse\n")
     with pytest.warns(
