@@ -12,6 +12,7 @@ import pyarrow as pa
 import pyarrow.csv
 
 from lcp_core._utils import limits
+from lcp_core._utils.threads import read_ahead
 from lcp_core.errors import LcpError, first_few, warn
 from lcp_core.tables.cells import Cells, Chunk, Record, chunked
 from lcp_core.tables.streams import TextFile, lines_of
@@ -19,6 +20,7 @@ from lcp_core.tables.streams import TextFile, lines_of
 _SEPARATORS = "\t;|,"  # on a tie the earlier wins: commas also occur in sentences and numbers
 _MARGIN = 0.125  # the share of rows by which a later separator must fit better
 _MOST_LINES_IN_A_CELL = 1000
+_CHUNKS_AHEAD = 8  # of about a megabyte each: as many as the features take at once
 _NUMBER = r"(?:[-+]?[\d.,]+(?:e[-+]?\d+)?|NA)"
 _WORD_THEN_NUMBERS = re.compile(rf"[^\t,;|]*[^\s,;|](?: +{_NUMBER})+")
 _R_TEXT = r'"(?:\\.|""|[^"\\])*+"'
@@ -41,6 +43,9 @@ class DelimitedText:
             self._bare = (self.separator == "\t" or even) and self._has_bare_quotes()
 
     def __iter__(self) -> Iterator[Chunk]:
+        return read_ahead(self._chunks(), _CHUNKS_AHEAD)
+
+    def _chunks(self) -> Iterator[Chunk]:
         line, unfinished = 1, ""
         for block in self._text:
             if not unfinished and (columns := self._by_arrow(block)):
@@ -68,7 +73,10 @@ class DelimitedText:
                     quote_char=not self._bare and '"',
                     ignore_empty_lines=False,
                 ),
-                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+                pyarrow.csv.ConvertOptions(
+                    column_types=dict.fromkeys(names, pa.large_string()),
+                    check_utf8=False,  # `TextFile` has
+                ),
             )
         except pa.ArrowInvalid:  # a title, or a row of another width
             return None
