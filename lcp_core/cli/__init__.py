@@ -1,5 +1,6 @@
 """The command line. Commands import what they need when they run, so `--help` stays quick."""
 
+import atexit
 import errno
 import gc
 import io
@@ -79,6 +80,7 @@ def main(home: Path | None) -> None:
     """
     # A chunk is many small lists with no cycles. Scanning them took a sixth of a large run.
     gc.set_threshold(100_000)
+    atexit.register(gc.freeze)  # Python's last scans, of the lexicons, take a tenth of a second
 
 
 @contextmanager

@@ -39,7 +39,9 @@ class Cells(NamedTuple):
             return cls(text_array(list(map(_text, values))), numbers, nested)
         if values.type not in (pa.string(), pa.large_string(), pa.string_view()):
             return cls.of(values.to_pylist())
-        text = values.cast(pa.large_string()).fill_null(text_scalar(""))
+        text = values.cast(pa.large_string())
+        if text.null_count:
+            text = text.fill_null(text_scalar(""))
         return cls(text, np.full(len(text), np.nan))
 
     @classmethod
