@@ -81,6 +81,8 @@ def main(home: Path | None) -> None:
     # A chunk is many small lists with no cycles. Scanning them took a sixth of a large run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)  # Python's last scans, of the lexicons, take a tenth of a second
+    # Arrow's own allocator keeps a heap for each thread: 80 MB more, and no faster.
+    os.environ.setdefault("ARROW_DEFAULT_MEMORY_POOL", "system")
 
 
 @contextmanager
