@@ -34,12 +34,20 @@ def loaded_home(tmp_path_factory):
     return home
 
 
+def linked_copy(home, folder):
+    unlocked = shutil.ignore_patterns("*.lock")
+    return shutil.copytree(home, folder / "home", copy_function=os.link, ignore=unlocked)
+
+
+@pytest.fixture(scope="module")
+def module_home(loaded_home, tmp_path_factory):
+    """For a store that a module's tests share. What it loads must not reach other modules."""
+    return linked_copy(loaded_home, tmp_path_factory.mktemp("module"))
+
+
 @pytest.fixture(autouse=True)
 def home(tmp_path, loaded_home, monkeypatch):
-    home = tmp_path / "home"
-    shutil.copytree(
-        loaded_home, home, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock")
-    )
+    home = linked_copy(loaded_home, tmp_path)
     monkeypatch.setenv("LCP_HOME", str(home))
     monkeypatch.delenv("LCP_CACHE_DIR", raising=False)
     monkeypatch.chdir(tmp_path)

@@ -17,8 +17,8 @@ from lcp_core.marking.files import DocumentReader
 
 
 @pytest.fixture(scope="module")
-def reader(loaded_home):
-    return DocumentReader(FeatureStore(loaded_home).registry, limit=2**20)
+def reader(module_home):
+    return DocumentReader(FeatureStore(module_home).registry, limit=2**20)
 
 
 def prose(document):

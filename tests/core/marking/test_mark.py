@@ -26,8 +26,8 @@ TEXT = (
 
 
 @pytest.fixture(scope="module")
-def marker(loaded_home):
-    return Marker.of(FeatureStore(loaded_home, cache=False))
+def marker(module_home):
+    return Marker.of(FeatureStore(module_home, cache=False))
 
 
 @pytest.fixture

@@ -32,8 +32,8 @@ def register_sources():
 
 
 @pytest.fixture(scope="module")
-def shared(loaded_home):
-    return FeatureStore(loaded_home, cache=False)
+def shared(module_home):
+    return FeatureStore(module_home, cache=False)
 
 
 @pytest.fixture
