@@ -25,8 +25,8 @@ def blocks(page):
     "page", [p for p in PAGES if {"sh", "python"} & {b[1] for b in blocks(p)}], ids=lambda p: p.name
 )
 def test_examples_run(cli, write, published, page):
-    if page.name == "tutorial.md":
-        published("lexcomspal2")
+    if page.name in ("tutorial.md", "simpler-words.md"):
+        published("lexcomspal2")  # the Spanish word lists are downloads too
     namespace = {}
     for name, language, text in blocks(page):
         if name:

@@ -158,7 +158,8 @@ def test_the_plain_language_list_by_name_and_by_path(words, reference_file):
         assert words("He assisted us.", "assisted", 2, prefer=prefer) == ["aided", "helped"]
 
 
-def test_own_candidates_are_ranked_in_any_language(shared):
+def test_own_candidates_are_ranked_in_any_language(shared, published):
+    published("lexcomspal2")  # the Spanish word lists are downloads too
     rows = pd.DataFrame(
         {
             "language": ["en", "es"],
