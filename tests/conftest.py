@@ -1,11 +1,11 @@
 import json
 import os
-import shutil
 import textwrap
 from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from homes import linked_copy
 from hypothesis import HealthCheck, settings
 
 from lcp_core import FeatureStore, LcpError
@@ -32,11 +32,6 @@ def loaded_home(tmp_path_factory):
     home = tmp_path_factory.mktemp("loaded")
     FeatureStore(home).build()
     return home
-
-
-def linked_copy(home, folder):
-    unlocked = shutil.ignore_patterns("*.lock")
-    return shutil.copytree(home, folder / "home", copy_function=os.link, ignore=unlocked)
 
 
 @pytest.fixture(scope="module")

@@ -1,9 +1,9 @@
 """Two real servers, which the tests share, and a browser."""
 
-import os
 import shutil
 
 import pytest
+from homes import linked_copy
 from playwright.sync_api import sync_playwright
 from servers import HELD_PLUGIN, ORIGIN, TOKEN, serving
 
@@ -12,10 +12,7 @@ from lcp_core import FeatureStore, train
 
 @pytest.fixture(scope="session")
 def served_home(loaded_home, tmp_path_factory):
-    home = tmp_path_factory.mktemp("served") / "home"
-    shutil.copytree(
-        loaded_home, home, copy_function=os.link, ignore=shutil.ignore_patterns("*.lock")
-    )
+    home = linked_copy(loaded_home, tmp_path_factory.mktemp("served"))
     (home / "held.py").write_text(HELD_PLUGIN)
     return home
 
