@@ -143,7 +143,12 @@ def _write_columnar(
             for table in chain([first], tables):
                 writer.write_table(table)
         return
-    with pq.ParquetWriter(stream, first.schema) as writer, ThreadPoolExecutor(1) as other_core:
+    # A dictionary of ids, which do not repeat, would take as long as several features' columns.
+    repeating = [name for name in first.column_names if name != "id"]
+    with (
+        pq.ParquetWriter(stream, first.schema, use_dictionary=repeating) as writer,
+        ThreadPoolExecutor(1) as other_core,
+    ):
         written = other_core.submit(writer.write_table, first)
         for table in tables:  # each is made while the one before is being written
             written.result()

@@ -83,8 +83,7 @@ class BatchResources(Declared):
 
     def feature(self, name: str, words: Sequence[str]) -> Records:
         needed: BoundFeature = self._bound.declared("feature", self._bound.features, name)
-        written = distinct(words)
-        cleaned = written.mapped(map(clean_word, written.items))
+        cleaned = distinct(map(clean_word, words))
         values = self._orchestrator.values(needed, cleaned.items, self._run)
         return np.asarray(values.take(cleaned.places))
 

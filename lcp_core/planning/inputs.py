@@ -91,6 +91,6 @@ def _context(sentence: str, span: Span | None) -> Context | None:
         return None
     stripped = sentence.strip()
     if len(stripped) == len(sentence):
-        return tuple.__new__(Context, (sentence, *span))  # twice as fast as `Context(...)`
+        return tuple.__new__(Context, (sentence, *span))  # faster than `Context(...)`
     shift = len(sentence) - len(sentence.lstrip())
     return Context(stripped, span[0] - shift, span[1] - shift)

@@ -80,7 +80,8 @@ class DelimitedText:
             )
         except pa.ArrowInvalid:  # a title, or a row of another width
             return None
-        return [Cells.of(column.combine_chunks()) for column in table.columns]
+        # A table combines its chunks without a copy where there is only one; a column does not.
+        return [Cells.of(column.chunk(0)) for column in table.combine_chunks().columns]
 
     def _by_csv(self, lines: list[str], first: int) -> tuple[list[Record], int]:
         """The records, and how many lines they took. The last may go on in the next block."""
