@@ -71,7 +71,7 @@ def add(name: str, file: str, reading: ReadOptions, store: FeatureStore, **detai
 @options.with_language
 def remove(name: str, purge: bool, store: FeatureStore) -> None:
     """Remove a lexicon that you added; with --language, only that language's table."""
-    store.lexicon_store.remove(name, store.language, purge=purge)
+    store.remove_lexicon(name, purge=purge)
     way_back = "" if purge else f" `lcp-features lexicons restore {name}` brings it back."
     click.echo(f"Removed {name}.{way_back}", err=True)
 

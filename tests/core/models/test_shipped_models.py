@@ -32,10 +32,9 @@ def needs_weights(recipe):
 
 
 @pytest.fixture(scope="module")
-def shared_store(loaded_home, tmp_path_factory):
+def shared_store(module_home):
     """So that each lexicon is loaded once for all the recipes."""
-    home = shutil.copytree(loaded_home, tmp_path_factory.mktemp("recipes") / "home")
-    store = FeatureStore(home)
+    store = FeatureStore(module_home)
     # A stand-in, as SUBTLEX-UK's own site is the only place that has it.
     store.add_lexicon("children", {"word": ["the", "house"], "count": [900, 30]})
     return store
