@@ -144,6 +144,7 @@ def _write_columnar(
                 writer.write_table(table)
         return
     # A dictionary of ids, which do not repeat, would take as long as several features' columns.
+    # Vectors get none either, as Parquet knows their numbers by another path than this name.
     repeating = [name for name in first.column_names if name != "id"]
     with (
         pq.ParquetWriter(stream, first.schema, use_dictionary=repeating) as writer,
